@@ -1,0 +1,1 @@
+//! Routes frames between clients and one browser profile.

@@ -1,0 +1,1 @@
+//! Commands, replies and errors, each defined once.

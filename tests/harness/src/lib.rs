@@ -1,0 +1,1 @@
+//! Runs the real binary against a real browser, for tests and benchmarks.

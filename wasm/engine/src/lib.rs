@@ -1,0 +1,1 @@
+//! The extension's worker: sessions, tabs and actions.

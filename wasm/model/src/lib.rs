@@ -1,0 +1,1 @@
+//! The page model: facts in, tree, refs and text out.
