@@ -1,1 +1,30 @@
-//! Commands, replies and errors, each defined once.
+//! Commands, replies and errors, each defined once. Nothing here does I/O.
+//!
+//! A command is a type with clap and serde derives and a [`Definition`]. Its arguments, help,
+//! reference page, permissions and deadline all come from that one place.
+
+pub mod commands;
+mod definition;
+mod duration;
+mod error;
+pub mod link;
+mod message;
+mod observation;
+mod target;
+pub mod text;
+mod text_input;
+
+pub use commands::Command;
+pub use definition::{Behaviour, Definition, Dispatch, Entry, Handler, Level, Local, Output};
+pub use duration::Millis;
+pub use error::{Code, Error, Result};
+pub use message::{Answer, ClientMessage, EngineMessage, File, Options, Page, Reply, Request};
+pub use observation::Observation;
+pub use target::{Ref, TabId, Target};
+pub use text_input::TextInput;
+
+/// Rises whenever a message changes in a way that an older peer would misread.
+pub const PROTOCOL: u32 = 1;
+
+/// The release that this code belongs to.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

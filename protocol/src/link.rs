@@ -1,0 +1,46 @@
+//! What the host and the extension say to each other. The host routes clients' messages as opaque
+//! text, so its part of the protocol stays the same when commands change.
+
+use serde::{Deserialize, Serialize};
+
+/// The name under which browsers find the host.
+pub const HOST_NAME: &str = "dev.tabwire.host";
+
+/// The most text in one [`Envelope::Part`]. JSON can spend six bytes on one, and Chrome closes the
+/// port on a message over 1 MiB from the host.
+pub const PART_BYTES: usize = 160 * 1024;
+
+/// The largest whole message, either way: room for a 100 MB file as base64, and half as much again.
+pub const MESSAGE_BYTES: usize = 200 * 1024 * 1024;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Envelope {
+    /// The extension's first message, sent again when anything in it changes.
+    Hello(Hello),
+    /// A piece of one message from or to a client.
+    Part { client: u32, text: String, last: bool },
+    /// The client hung up, so its commands are cancelled.
+    Gone { client: u32 },
+}
+
+/// Who the extension is. Nothing else tells the host which profile started it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    pub protocol: u32,
+    pub version: String,
+    /// Random lower-case hex, made once for each installation of the extension.
+    pub profile: String,
+    /// What `--browser` calls this profile.
+    pub name: String,
+}
+
+/// Cuts a client's message into envelopes that Chrome will carry.
+pub fn parts(client: u32, message: &str) -> impl Iterator<Item = Envelope> {
+    let mut rest = Some(message);
+    std::iter::from_fn(move || {
+        let (text, after) = rest?.split_at(rest?.floor_char_boundary(PART_BYTES));
+        rest = (!after.is_empty()).then_some(after);
+        Some(Envelope::Part { client, text: text.to_owned(), last: rest.is_none() })
+    })
+}

@@ -1,0 +1,42 @@
+//! Text that a command takes from its arguments, a file, standard input or the environment.
+
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// The CLI reads the chosen source into `text` before it sends the command.
+#[derive(Debug, Clone, Default, Args, Serialize, Deserialize)]
+#[group(required = true, multiple = false)]
+pub struct TextInput {
+    /// The text itself; put `--` before text that starts with a dash
+    #[arg(allow_negative_numbers = true)]
+    pub text: Option<String>,
+    /// Read it from standard input
+    #[arg(long)]
+    #[serde(skip)]
+    pub stdin: bool,
+    /// Read it from a file
+    #[arg(long, value_name = "PATH")]
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
+    /// Read it from an environment variable; it is never echoed
+    #[arg(long, value_name = "NAME")]
+    pub env: Option<String>,
+}
+
+impl TextInput {
+    pub fn as_str(&self) -> &str {
+        self.text.as_deref().unwrap_or_default()
+    }
+
+    /// Whether the text must stay out of every reply.
+    pub fn is_secret(&self) -> bool {
+        self.env.is_some()
+    }
+}
+
+impl From<String> for TextInput {
+    fn from(text: String) -> Self {
+        Self { text: Some(text), ..Self::default() }
+    }
+}
