@@ -1,1 +1,83 @@
-fn main() {}
+//! Set-up, checks and benchmarks: `cargo xtask TASK`.
+
+mod checks;
+mod install;
+mod run;
+
+use run::{Result, Run, cargo};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  demo                 Build tabwire and run its demo, installing what that needs
+  test                 Install what the tests need, then run every check and test
+  lint                 rustfmt, clippy, the checks for macOS and Windows, and lint-js
+  lint-js              ESLint on all JavaScript, and tsc on the extension's
+  widgets              Bundle the widget pages that browser tests use
+  playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
+  bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let outcome = match arguments[..] {
+        ["demo", ref options @ ..] => demo(options),
+        ["test"] => checks::everything(),
+        ["lint"] => checks::lint(),
+        ["lint-js"] => checks::lint_javascript(),
+        ["widgets"] => install::widgets(),
+        ["playground"] | ["playground", _] => playground(&arguments[1..]),
+        ["bench", ref options @ ..] => bench(options),
+        ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn demo(options: &[&str]) -> Result {
+    install::rust_targets(&[install::WASM])?;
+    install::any_browser()?;
+    cargo("run --locked --package tabwire -- demo").args(options).run()
+}
+
+/// Builds the binary, and says where it is.
+fn binary(profile: &str) -> Result<PathBuf> {
+    install::rust_targets(&[install::WASM])?;
+    cargo("build --locked --package tabwire --profile").arg(profile).run()?;
+    // This program is in the `debug` folder of the same target folder, wherever that is.
+    let target = std::env::current_exe().unwrap_or_default().with_file_name("..");
+    Ok(target.join(if profile == "dev" { "debug" } else { profile }).join("tabwire"))
+}
+
+fn playground(folder: &[&str]) -> Result {
+    install::test_browser()?;
+    let mut playground = cargo("run --quiet --package tabwire-harness --example playground --");
+    playground.arg(binary("dev")?).args(folder).run_in_place()
+}
+
+fn bench(options: &[&str]) -> Result {
+    let given = |flag| options.iter().any(|option| option.split('=').next() == Some(flag));
+    let mut bench = cargo("run --quiet --locked --package tabwire-bench --");
+    if !given("--help") && !given("-h") {
+        install::test_browser()?;
+        install::npm_packages("xtask/bench")?;
+        if !given("--binary") {
+            bench.arg("--binary").arg(binary("release")?);
+        }
+    }
+    bench.args(options).run_in_place()
+}

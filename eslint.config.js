@@ -1,0 +1,41 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target/", "tests/widgets/dist/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  {
+    files: ["*.js", "**/*.mjs", "xtask/bench/*.js"],
+    languageOptions: { globals: globals.node },
+  },
+  {
+    files: ["{cli,extension,wasm,xtask/bench/src}/**/*.js", "tests/**/*.{js,jsx}"],
+    languageOptions: {
+      globals: { ...globals.browser, ...globals.serviceworker, chrome: "readonly" },
+    },
+  },
+  {
+    files: ["tests/**/*.{js,jsx}"],
+    languageOptions: {
+      globals: { record: "readonly" },
+      parserOptions: { ecmaFeatures: { jsx: true } },
+    },
+  },
+  {
+    // Classic scripts that share one global scope, whose top-level functions the engine calls by
+    // name. tsc sees them together, and reports a name that none of them defines.
+    files: ["extension/probe/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: {
+      "no-undef": "off",
+      "no-unused-vars": ["error", { vars: "local" }],
+    },
+  },
+];

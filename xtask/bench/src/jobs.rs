@@ -1,0 +1,136 @@
+//! What is timed, and the proof that each run did its job.
+
+use crate::tools::{Run, Side, Tool};
+use clap::ValueEnum;
+use tabwire_harness::ref_of;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Job {
+    SnapshotAll,
+    Snapshot,
+    SnapshotI,
+    Title,
+    ClickResult,
+    Click,
+    Fill,
+    Open,
+    Eval,
+    Screenshot,
+}
+
+impl Job {
+    pub fn all() -> &'static [Self] {
+        Self::value_variants()
+    }
+
+    /// Says where the two tools' commands differ.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::SnapshotAll => "`snapshot --all`, against `snapshot`",
+            Self::Snapshot => "`snapshot` within its budget, against the whole page",
+            Self::SnapshotI => "`snapshot -i` within its budget, against the whole page",
+            Self::Title => "`get title`",
+            Self::ClickResult => "`click` with its result, against `click` and `snapshot`",
+            Self::Click => "`click --no-observe`, against `click`",
+            Self::Fill => "`fill --no-observe`, against `fill`",
+            Self::Open => "`open` with a view of the page, against `open` alone",
+            Self::Eval => "`eval`",
+            Self::Screenshot => "`screenshot`",
+        }
+    }
+}
+
+/// Each tool's median run. They take turns, and turns at going first.
+pub fn measure(job: Job, tools: &[Tool; 2], path: &str, runs: u32) -> [Run; 2] {
+    let targets = tools.each_ref().map(|tool| prepare(job, tool, path));
+    let mut timed = [Vec::new(), Vec::new()];
+    for turn in 0..=runs {
+        for side in if turn % 2 == 0 { [0, 1] } else { [1, 0] } {
+            let run = attempt(job, &tools[side], path, &targets[side], turn);
+            timed[side].extend((turn > 0).then_some(run));
+        }
+    }
+    timed.map(|mut runs| {
+        runs.sort_by_key(|run| run.took);
+        runs.swap_remove(runs.len() / 2)
+    })
+}
+
+/// Opens the page afresh, and returns the ref that the job acts on, if it has one.
+fn prepare(job: Job, tool: &Tool, path: &str) -> String {
+    tool.run(["open", &tool.url(path)]);
+    tool.rig.tab(&tool.url(path)).wait_for("document.readyState === 'complete'");
+    tool.judge(include_str!("controls.js"));
+    let label = match job {
+        Job::ClickResult | Job::Click => r#"button "Bench button""#,
+        Job::Fill => r#"textbox "Bench field""#,
+        _ => return String::new(),
+    };
+    ref_of(&tool.run("snapshot").reply, label)
+}
+
+fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
+    let ours = tool.side == Side::Tabwire;
+    let with = |line: &str, our_flag: &str| format!("{line} {}", if ours { our_flag } else { "" });
+    // Every run meets something new, so that no cached answer can count.
+    let mark = format!("Mark{turn}");
+    let pressed = format!("Pressed {} times", turn + 1);
+    let showing = |run: Run, proof: &str| {
+        assert!(run.reply.contains(proof), "{job:?} did not show {proof:?}:\n{:.2000}", run.reply);
+        run
+    };
+    let held = |expression: &str, proof: &str| assert_eq!(tool.judge(expression), proof, "{job:?}");
+    let result = "document.getElementById('bench-result').textContent";
+    let change_page = || {
+        // Reading a size lays the page out now, in neither tool's time.
+        let link = "document.getElementById('bench-mark')";
+        tool.judge(&format!("{link}.textContent = '{mark}'; {link}.offsetWidth"));
+    };
+    match job {
+        Job::SnapshotAll | Job::Snapshot | Job::SnapshotI => {
+            change_page();
+            let line = if job == Job::SnapshotI { "snapshot -i" } else { "snapshot" };
+            showing(tool.run(with(line, if job == Job::SnapshotAll { "--all" } else { "" })), &mark)
+        }
+        Job::Title | Job::Eval => {
+            tool.judge(&format!("document.title = '{mark}'"));
+            let line = if job == Job::Title { "get title" } else { "eval document.title" };
+            showing(tool.run(line), &mark)
+        }
+        Job::ClickResult => {
+            let click = tool.run(["click", target]);
+            let look = if ours { Run::default() } else { tool.run("snapshot") };
+            held(result, &pressed);
+            showing(
+                Run { took: click.took + look.took, reply: click.reply + &look.reply },
+                &pressed,
+            )
+        }
+        Job::Click => {
+            let run = tool.run(with(&format!("click {target}"), "--no-observe"));
+            held(result, &pressed);
+            run
+        }
+        Job::Fill => {
+            let run = tool.run(with(&format!("fill {target} {mark}"), "--no-observe"));
+            held("document.getElementById('bench-field').value", &mark);
+            run
+        }
+        Job::Open => {
+            let url = tool.url(&format!("{path}?{mark}"));
+            let run = tool.run(["open", &url]);
+            held("location.href", &url);
+            // What is left of this load must not run in the other tool's time.
+            tool.rig.tab(&url).wait_for("document.readyState === 'complete'");
+            run
+        }
+        Job::Screenshot => {
+            change_page();
+            let file = tool.rig.path("shot.png");
+            let run = tool.run(["screenshot", &file.to_string_lossy()]);
+            assert!(std::fs::read(&file).is_ok_and(|bytes| bytes.starts_with(b"\x89PNG")));
+            std::fs::remove_file(file).expect("remove a screenshot");
+            run
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Times whole processes of tabwire and of agent-browser, in turn, in one headed Chromium.
+//!
+//! Each tool has a tab of its own on the same page. agent-browser's is in front, which is its best
+//! case; tabwire's is in the background, as it is in use.
+
+mod jobs;
+mod pages;
+mod report;
+mod tools;
+
+use clap::Parser;
+use jobs::Job;
+use report::{Cost, Row};
+use std::path::PathBuf;
+use tabwire_harness::Rig;
+use tools::Tool;
+
+/// Time tabwire beside agent-browser, and print Markdown tables
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Options {
+    /// The binary to time; without it, `cargo xtask bench` builds a release
+    #[arg(long, value_name = "PATH", required = true)]
+    binary: PathBuf,
+    /// A folder of saved HTML pages to measure on, beside a generated table
+    #[arg(long, value_name = "DIR")]
+    pages: Option<PathBuf>,
+    /// Only these jobs
+    #[arg(long, value_name = "JOB", value_delimiter = ',')]
+    only: Vec<Job>,
+    /// Only the pages with these names
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    page: Vec<String>,
+    /// Timed runs of each job by each tool, after one that is not timed
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+}
+
+fn main() {
+    let options = Options::parse();
+    let fail = |message: String| -> ! {
+        clap::Error::raw(clap::error::ErrorKind::Io, message + "\n").exit()
+    };
+    let binary = options.binary.canonicalize();
+    let binary = binary.unwrap_or_else(|error| fail(format!("cannot use --binary: {error}")));
+    let pages = pages::load(options.pages.as_deref());
+    let mut pages = pages.unwrap_or_else(|error| fail(format!("cannot read --pages: {error}")));
+    if let Some(name) = options.page.iter().find(|name| pages.iter().all(|p| p.name != **name)) {
+        fail(format!("no page is named {name}; a page's name is its file's, without .html"));
+    }
+    pages.retain(|page| options.page.is_empty() || options.page.contains(&page.name));
+    let jobs = if options.only.is_empty() { Job::all() } else { &options.only };
+
+    let rig = Rig::start(&binary);
+    let tools = Tool::pair(&rig, &binary);
+    let mut rows = Vec::new();
+    for (index, page) in pages.iter().enumerate() {
+        let path = format!("/saved/{index}");
+        rig.serve(&path, page.response());
+        let mut measured = Vec::new();
+        for &job in jobs {
+            eprintln!("{}: {}", page.name, job.title());
+            measured.push(jobs::measure(job, &tools, &path, options.runs));
+        }
+        let replies: Vec<_> = measured.iter().flatten().map(|run| run.reply.as_str()).collect();
+        let mut tokens = tools::count_tokens(&rig, &replies).into_iter();
+        for (&job, runs) in jobs.iter().zip(&measured) {
+            let [ours, theirs] = runs.each_ref().map(|run| Cost {
+                millis: run.took.as_secs_f64() * 1e3,
+                tokens: tokens.next().expect("a count for each reply") as f64,
+            });
+            rows.push(Row { job, page, ours, theirs });
+        }
+    }
+
+    let browser = rig.browser().devtools.send("Browser.getVersion", tabwire_harness::json!({}));
+    println!(
+        "{} beside {}, in {} on {} cores. Whole processes; medians of {} runs; o200k tokens.\n",
+        tools[0].version(),
+        tools[1].version(),
+        browser["product"].as_str().unwrap_or("Chromium"),
+        std::thread::available_parallelism().map_or(1, usize::from),
+        options.runs,
+    );
+    print!("{}", report::markdown(jobs, &rows));
+}

@@ -1,0 +1,78 @@
+//! The figures, as Markdown.
+
+use crate::jobs::Job;
+use crate::pages::Page;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub millis: f64,
+    pub tokens: f64,
+}
+
+pub struct Row<'a> {
+    pub job: Job,
+    pub page: &'a Page,
+    pub ours: Cost,
+    pub theirs: Cost,
+}
+
+/// A summary of the typical pages, and then each job on each page.
+pub fn markdown(jobs: &[Job], rows: &[Row]) -> String {
+    let mut summary = String::new();
+    let mut details = String::new();
+    for &job in jobs {
+        let rows: Vec<_> = rows.iter().filter(|row| row.job == job).collect();
+        details += &format!("\n### {}\n\n{}", job.title(), head("Page"));
+        details.extend(rows.iter().map(|row| line(&row.page.name, row.ours, row.theirs)));
+        let typical: Vec<_> = rows.iter().filter(|row| row.page.typical).collect();
+        if !typical.is_empty() {
+            let ours = mean(typical.iter().map(|row| row.ours));
+            summary += &line(job.title(), ours, mean(typical.iter().map(|row| row.theirs)));
+        }
+    }
+    if summary.is_empty() {
+        return details;
+    }
+    format!("### Geometric means, without the large table\n\n{}{summary}{details}", head("Job"))
+}
+
+fn head(first: &str) -> String {
+    format!(
+        "| {first} | tabwire, ms | agent-browser, ms | Times as fast \
+         | tabwire, tokens | agent-browser, tokens | Share of the tokens |\n\
+         |---|--:|--:|--:|--:|--:|--:|\n"
+    )
+}
+
+fn line(name: &str, ours: Cost, theirs: Cost) -> String {
+    format!(
+        "| {name} | {:.1} | {:.1} | {:.2} | {:.0} | {:.0} | {:.3} |\n",
+        ours.millis,
+        theirs.millis,
+        theirs.millis / ours.millis,
+        ours.tokens,
+        theirs.tokens,
+        ours.tokens / theirs.tokens
+    )
+}
+
+/// Geometric, so that the ratio of two means is the mean of the ratios.
+fn mean(costs: impl ExactSizeIterator<Item = Cost> + Clone) -> Cost {
+    let of = |part: fn(Cost) -> f64| {
+        (costs.clone().map(|cost| part(cost).ln()).sum::<f64>() / costs.len() as f64).exp()
+    };
+    Cost { millis: of(|cost| cost.millis), tokens: of(|cost| cost.tokens.max(1.0)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_large_win_does_not_hide_an_equal_loss() {
+        let costs = [(1.0, 2.0), (100.0, 8.0)].map(|(millis, tokens)| Cost { millis, tokens });
+        let theirs = Cost { millis: 10.0, tokens: 8.0 };
+        let shown = line("job", mean(costs.into_iter()), theirs);
+        assert_eq!(shown, "| job | 10.0 | 10.0 | 1.00 | 4 | 8 | 0.500 |\n");
+    }
+}

@@ -1,0 +1,99 @@
+//! The two tools, and the tokenizer.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use tabwire_harness::{Call, Line, Rig, Value, json};
+
+fn beside_manifest(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Tabwire,
+    AgentBrowser,
+}
+
+pub struct Tool<'a> {
+    pub side: Side,
+    pub rig: &'a Rig,
+    program: PathBuf,
+}
+
+/// One job, done once.
+#[derive(Default)]
+pub struct Run {
+    pub took: Duration,
+    pub reply: String,
+}
+
+impl<'a> Tool<'a> {
+    /// tabwire and agent-browser, each in a tab of its own.
+    pub fn pair(rig: &'a Rig, binary: &Path) -> [Self; 2] {
+        // The native binary: the package's own command would add Node's start-up to every call.
+        let machine = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
+        let native = format!("node_modules/agent-browser/bin/agent-browser-linux-{machine}");
+        let native = beside_manifest(&native);
+        std::fs::set_permissions(&native, PermissionsExt::from_mode(0o755))
+            .expect("agent-browser is installed, as `cargo xtask bench` does");
+        let ours = Self { side: Side::Tabwire, rig, program: binary.to_owned() };
+        let theirs = Self { side: Side::AgentBrowser, rig, program: native };
+        rig.serve("/start", "<title>Start</title>");
+        ours.run(["open", &ours.url("/start")]);
+        theirs.run(["connect", &rig.browser().port.to_string()]);
+        theirs.run(["tab", "new", &theirs.url("/start")]);
+        rig.tab(&theirs.url("/start")).send("Page.bringToFront", json!({}));
+        [ours, theirs]
+    }
+
+    /// Each tool has a site of its own, so that their tabs share no process.
+    pub fn url(&self, path: &str) -> String {
+        let host = if self.side == Side::Tabwire { "a.localhost" } else { "b.localhost" };
+        self.rig.url_on(host, path)
+    }
+
+    /// Evaluates an expression in this tool's tab, over a connection that neither tool has.
+    pub fn judge(&self, expression: &str) -> Value {
+        self.rig.tab(&self.url("/")).eval(expression)
+    }
+
+    fn call(&self, line: impl Line) -> Call {
+        let call = self.rig.program(&self.program, line);
+        // The first keeps agent-browser off the network; the second ends its daemon if we are killed.
+        call.env("AGENT_BROWSER_NO_VERSION_CHECK", "1")
+            .env("AGENT_BROWSER_IDLE_TIMEOUT_MS", "120000")
+    }
+
+    /// Times one whole process, which must succeed.
+    pub fn run(&self, line: impl Line) -> Run {
+        let mut command = self.call(line).into_command();
+        let start = Instant::now();
+        let output = command.output().expect("start the tool");
+        let took = start.elapsed();
+        // An agent pays for both streams.
+        let reply = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let arguments: Vec<_> = command.get_args().collect();
+        assert!(output.status.success(), "{:?} {arguments:?} failed: {reply}", self.program);
+        Run { took, reply }
+    }
+
+    pub fn version(&self) -> String {
+        self.call("--version").ok()
+    }
+}
+
+impl Drop for Tool<'_> {
+    fn drop(&mut self) {
+        if self.side == Side::AgentBrowser {
+            self.call("close").into_command().output().ok();
+        }
+    }
+}
+
+pub fn count_tokens(rig: &Rig, texts: &[&str]) -> Vec<u64> {
+    let script = beside_manifest("count-tokens.js");
+    let node = rig.program("node", [script.to_string_lossy()]);
+    let counts = node.stdin(json!(texts).to_string()).run().exits(0).json();
+    counts.as_array().into_iter().flatten().filter_map(Value::as_u64).collect()
+}

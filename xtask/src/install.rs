@@ -1,0 +1,99 @@
+//! Installing what a machine with only rustup lacks. Each step is quick when it has nothing to do.
+
+use crate::run::{Failure, Result, Run, command, root};
+use std::env;
+use std::path::Path;
+
+pub const WASM: &str = "wasm32-unknown-unknown";
+
+/// A file or a program, and the Debian package that has it.
+type Need = (&'static str, &'static str);
+
+const BROWSER: &[Need] = &[("chromium", "chromium")];
+const FONTS: &[Need] = &[
+    ("/usr/share/fonts/truetype/liberation", "fonts-liberation"),
+    ("/usr/share/fonts/truetype/dejavu", "fonts-dejavu-core"),
+];
+const DISPLAY: &[Need] = &[("Xvfb", "xvfb")];
+const NODE: &[Need] = &[("node", "nodejs"), ("npm", "npm")];
+const TEST_TOOLS: &[Need] = &[
+    ("ffmpeg", "ffmpeg"),
+    ("xdotool", "xdotool"),
+    ("/usr/lib/chromium/locales/de.pak", "chromium-l10n"),
+];
+
+fn is_present(name: &str) -> bool {
+    // Joining an absolute path leaves that path.
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|dir| dir.join(name).exists())
+}
+
+fn debian_packages(needs: &[&[Need]]) -> Result {
+    let missing = needs.concat().into_iter().filter(|(name, _)| !is_present(name));
+    let packages = missing.map(|(_, package)| package).collect::<Vec<_>>().join(" ");
+    if packages.is_empty() {
+        return Ok(());
+    }
+    let is_root = command("id -u").read().is_some_and(|id| id.trim() == "0");
+    if !Path::new("/etc/debian_version").exists() || !(is_root || is_present("sudo")) {
+        let advice =
+            "Those are Debian's names: install them, or your system's like, and try again.";
+        return Err(Failure::Missing { what: packages, advice: advice.to_owned() });
+    }
+    let sudo = if is_root { "" } else { "sudo" };
+    let apt = format!("{sudo} env DEBIAN_FRONTEND=noninteractive apt-get -qq");
+    command(&format!("{apt} update")).run()?;
+    command(&format!("{apt} install --yes --no-install-recommends {packages}")).run()
+}
+
+/// Any browser that a managed launch can use. Elsewhere than on Linux, tabwire says what is missing.
+pub fn any_browser() -> Result {
+    let names = "chromium chromium-browser google-chrome google-chrome-stable";
+    let found = env::var_os("TABWIRE_CHROME").is_some() || names.split(' ').any(is_present);
+    if found || !cfg!(target_os = "linux") { Ok(()) } else { debian_packages(&[BROWSER, FONTS]) }
+}
+
+pub fn test_browser() -> Result {
+    debian_packages(&[BROWSER, FONTS, DISPLAY])
+}
+
+pub fn test_tools() -> Result {
+    debian_packages(&[BROWSER, FONTS, DISPLAY, NODE, TEST_TOOLS])
+}
+
+pub fn rust_targets(targets: &[&str]) -> Result {
+    for target in targets {
+        let folder = command("rustc --print target-libdir --target").arg(target).read();
+        if !folder.is_some_and(|folder| Path::new(folder.trim()).exists()) {
+            command("rustup target add").arg(target).run()?;
+        }
+    }
+    Ok(())
+}
+
+pub fn rust_linters() -> Result {
+    for (tool, component) in [("cargo fmt", "rustfmt"), ("cargo clippy", "clippy")] {
+        if command(tool).arg("--version").read().is_none() {
+            command("rustup component add").arg(component).run()?;
+        }
+    }
+    Ok(())
+}
+
+/// Installs what the folder's lock file names, unless that very lock file is installed already.
+pub fn npm_packages(folder: &str) -> Result {
+    debian_packages(&[NODE])?;
+    let folder = root().join(folder);
+    let (lock, installed) =
+        (folder.join("package-lock.json"), folder.join("node_modules/.installed-lock.json"));
+    if std::fs::read(&installed).ok() != std::fs::read(&lock).ok() {
+        command("npm ci --loglevel=error").current_dir(&folder).run()?;
+        // Without the copy, the next run only installs again.
+        std::fs::copy(lock, installed).ok();
+    }
+    Ok(())
+}
+
+pub fn widgets() -> Result {
+    npm_packages("")?;
+    command("node tests/widgets/build.mjs").run()
+}
