@@ -37,7 +37,9 @@ pub enum Code {
     StaleRef,
     NotFound,
     Ambiguous,
-    /// The target is hidden, disabled, covered, or of the wrong kind.
+    /// The target is not something that this command works on.
+    WrongKind,
+    /// The target is hidden, disabled, moving or covered.
     NotActionable,
     /// The input was sent, and the page does not hold what was asked for.
     Rejected,

@@ -3,6 +3,7 @@
 //! A command is a type with clap and serde derives and a [`Definition`]. Its arguments, help,
 //! reference page, permissions and deadline all come from that one place.
 
+pub mod address;
 pub mod commands;
 mod definition;
 mod duration;

@@ -17,3 +17,8 @@ pub fn inline(text: &str, most: usize) -> String {
     let line = words.filter(|word| !word.is_empty()).take(most).collect::<Vec<_>>().join(" ");
     shorten(&line, most).replace("[ref=", "\\[ref=").replace("](@", "\\](@")
 }
+
+/// "1 tab", "2 tabs".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

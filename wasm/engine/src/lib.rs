@@ -1,1 +1,42 @@
-//! The extension's worker: sessions, tabs and actions.
+//! The extension's worker: a typed command comes in, and a finished answer goes out.
+//!
+//! There is one thread, so state is `Rc` and `RefCell`. No borrow is held across an `await`.
+
+mod clock;
+mod context;
+mod engine;
+mod failure;
+mod frame;
+mod grants;
+mod link;
+mod navigation;
+mod observe;
+mod profile;
+mod requests;
+mod session;
+mod session_commands;
+mod sight;
+mod tab;
+mod targets;
+mod world;
+
+use tabwire_chrome::{Event, runtime};
+use wasm_bindgen::prelude::*;
+
+/// Called once by worker.js, before any event.
+#[wasm_bindgen]
+pub async fn start() -> Result<(), JsError> {
+    std::panic::set_hook(Box::new(|panic| runtime::log_error(&panic.to_string())));
+    engine::start().await?;
+    wasm_bindgen_futures::spawn_local(link::stay_connected());
+    Ok(())
+}
+
+/// Called by worker.js for each of Chrome's events.
+#[wasm_bindgen]
+pub fn on_event(name: &str, arguments: &js_sys::Array) {
+    let handled = Event::decode(name, arguments).and_then(|event| engine::engine().on_event(event));
+    if let Err(error) = handled {
+        runtime::log_error(&format!("{name}: {error}"));
+    }
+}

@@ -1,0 +1,103 @@
+//! `chrome.tabs`, with the groups and windows that hold tabs and the scripts that go into them.
+
+use crate::{Ignored, Pending, call};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+/// Chrome's number for a tab, which holds until the browser exits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TabId(pub i32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct WindowId(pub i32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GroupId(pub i32);
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tab {
+    pub id: TabId,
+    pub window_id: WindowId,
+    pub group_id: GroupId,
+    pub active: bool,
+    pub discarded: bool,
+    #[serde(default)]
+    pub url: String,
+    #[serde(default)]
+    pub title: String,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Window {
+    pub id: WindowId,
+    pub focused: bool,
+    #[serde(default)]
+    pub tabs: Vec<Tab>,
+}
+
+pub fn get(tab: TabId) -> Pending<Tab> {
+    call("tabs.get", [tab])
+}
+
+/// Opens a blank tab behind the user's own. The New Tab page could not be debugged.
+pub fn create_in_background() -> Pending<Tab> {
+    call("tabs.create", [json!({ "url": "about:blank", "active": false })])
+}
+
+/// Opens a window with one blank tab, without taking the focus.
+pub fn create_window() -> Pending<Window> {
+    call("windows.create", [json!({ "url": "about:blank", "focused": false })])
+}
+
+/// The browser's windows, with their tabs.
+pub fn windows() -> Pending<Vec<Window>> {
+    call("windows.getAll", [json!({ "populate": true })])
+}
+
+pub fn remove(tab: TabId) -> Pending<Ignored> {
+    call("tabs.remove", [tab])
+}
+
+/// Leaves for `about:blank`, which works even where the debugger cannot attach.
+pub fn blank(tab: TabId) -> Pending<Ignored> {
+    call("tabs.update", (tab, json!({ "url": "about:blank" })))
+}
+
+pub fn activate(tab: TabId) -> Pending<Tab> {
+    call("tabs.update", (tab, json!({ "active": true })))
+}
+
+pub fn focus_window(window: WindowId) -> Pending<Ignored> {
+    call("windows.update", (window, json!({ "focused": true })))
+}
+
+pub fn set_discardable(tab: TabId, discardable: bool) -> Pending<Ignored> {
+    call("tabs.update", (tab, json!({ "autoDiscardable": discardable })))
+}
+
+pub fn add_to_group(tab: TabId, group: GroupId) -> Pending<GroupId> {
+    call("tabs.group", [json!({ "tabIds": [tab], "groupId": group })])
+}
+
+/// Starts a group where the tab is. Left to itself, Chrome would move it to the current window.
+pub fn start_group(tab: &Tab) -> Pending<GroupId> {
+    let place = json!({ "windowId": tab.window_id });
+    call("tabs.group", [json!({ "tabIds": [tab.id], "createProperties": place })])
+}
+
+pub fn name_group(group: GroupId, title: &str) -> Pending<Ignored> {
+    call("tabGroups.update", (group, json!({ "title": title, "color": "purple" })))
+}
+
+pub fn ungroup(tab: TabId) -> Pending<Ignored> {
+    call("tabs.ungroup", [tab])
+}
+
+/// Runs one of the extension's files in its isolated world of every frame, without waiting for
+/// the page to load, since some pages never do.
+pub fn inject(tab: TabId, file: &str) -> Pending<Ignored> {
+    let target = json!({ "tabId": tab, "allFrames": true });
+    let injection = json!({ "target": target, "files": [file], "injectImmediately": true });
+    call("scripting.executeScript", [injection])
+}

@@ -1,0 +1,48 @@
+//! Time. Deadlines are kept here in the worker, since a background page's timers may be slowed.
+
+use futures_util::future::{Either, select};
+use std::pin::pin;
+use tabwire_protocol::Millis;
+
+/// Milliseconds since 1970.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Instant(pub u64);
+
+impl Instant {
+    pub fn now() -> Self {
+        Self(js_sys::Date::now() as u64)
+    }
+
+    pub fn after(span: Millis) -> Self {
+        Self(Self::now().0 + u64::from(span.0))
+    }
+
+    /// Zero once it has passed.
+    pub fn remaining(self) -> Millis {
+        Millis(self.0.saturating_sub(Self::now().0).min(Millis::MAX.0.into()) as u32)
+    }
+
+    pub fn has_passed(self) -> bool {
+        self <= Self::now()
+    }
+}
+
+pub async fn sleep(span: Millis) {
+    gloo_timers::future::TimeoutFuture::new(span.0).await;
+}
+
+/// The result of whichever finishes first. The other is dropped.
+pub async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output = T>) -> T {
+    match select(pin!(first), pin!(second)).await {
+        Either::Left((result, _)) | Either::Right((result, _)) => result,
+    }
+}
+
+/// `None` if `work` takes longer than `span`.
+pub async fn within<T>(span: Millis, work: impl Future<Output = T>) -> Option<T> {
+    let expiry = async {
+        sleep(span).await;
+        None
+    };
+    race(async { Some(work.await) }, expiry).await
+}

@@ -1,0 +1,211 @@
+//! What a handler has while it runs one command.
+
+use crate::clock::{self, Instant};
+use crate::engine::engine;
+use crate::frame::Frame;
+use crate::grants;
+use crate::link::Client;
+use crate::session::Session;
+use crate::tab::Tab;
+use futures_util::lock::MutexGuard;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use tabwire_protocol::{
+    Answer, Behaviour, Code, EngineMessage, Error, File, Level, Millis, Options, Reply, Result,
+};
+
+pub struct Context {
+    pub session: Rc<Session>,
+    pub options: Options,
+    pub behaviour: Behaviour,
+    id: u32,
+    client: Rc<Client>,
+    deadline: Cell<Instant>,
+    /// The error to give if the deadline comes now.
+    obstacle: RefCell<Option<Error>>,
+    committed: Cell<bool>,
+    /// Once a command has begun in a tab, it stays there.
+    tab: RefCell<Option<Rc<Tab>>>,
+    notes: RefCell<Vec<String>>,
+    file: RefCell<Option<File>>,
+}
+
+impl Context {
+    pub fn new(id: u32, client: Rc<Client>, options: Options, behaviour: Behaviour) -> Self {
+        let session = engine().session(&options.session);
+        let deadline = Instant::after(options.timeout.unwrap_or(behaviour.patience)).into();
+        let (obstacle, committed, tab, notes, file) = Default::default();
+        Self {
+            session,
+            options,
+            behaviour,
+            id,
+            client,
+            deadline,
+            obstacle,
+            committed,
+            tab,
+            notes,
+            file,
+        }
+    }
+
+    /// The tab that the command works in: attached, free of dialogs, and granted.
+    pub async fn tab(&self) -> Result<Rc<Tab>> {
+        let tab = self.chosen_tab()?;
+        tab.attach().await?;
+        tab.check_usable()?;
+        grants::require(self, &tab.main_frame(), self.behaviour.needs).await?;
+        Ok(tab)
+    }
+
+    /// The tab that the command works in, in whatever state it is.
+    pub fn chosen_tab(&self) -> Result<Rc<Tab>> {
+        let chosen = self.tab.borrow().clone();
+        let tab = chosen.map_or_else(|| self.session.choose_tab(self.options.tab), Ok)?;
+        self.work_in(&tab);
+        Ok(tab)
+    }
+
+    pub fn work_in(&self, tab: &Rc<Tab>) {
+        self.tab.replace(Some(tab.clone()));
+    }
+
+    /// The frames that targets and snapshots cover, parents first. Check each with `may_read`.
+    pub async fn frames(&self) -> Result<Vec<Frame>> {
+        Ok(self.tab().await?.scope().with_descendants())
+    }
+
+    pub fn may_read(&self, frame: &Frame) -> bool {
+        grants::allows(self, frame, Level::Read)
+    }
+
+    /// Adds a remark to the reply, which the CLI prints on standard error.
+    pub fn note(&self, note: impl Into<String>) {
+        let (note, mut notes) = (note.into(), self.notes.borrow_mut());
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    /// Tells the agent something now, and has its client wait on.
+    pub fn progress(&self, text: impl Into<String>) {
+        self.client.send(&EngineMessage::Progress { id: self.id, text: text.into() });
+    }
+
+    /// Sends a file with the reply, for the CLI to save.
+    pub fn attach_file(&self, file: File) {
+        self.file.replace(Some(file));
+    }
+
+    pub fn patience(&self) -> Millis {
+        self.options.timeout.unwrap_or(self.behaviour.patience)
+    }
+
+    pub fn remaining(&self) -> Millis {
+        self.deadline.get().remaining()
+    }
+
+    /// Moves the deadline so that at least `span` is left.
+    pub fn allow(&self, span: Millis) {
+        self.deadline.set(self.deadline.get().max(Instant::after(span)));
+    }
+
+    /// Records what stands in the way, so that a timeout can name it.
+    pub fn waiting_for(&self, obstacle: Error) {
+        self.obstacle.replace(Some(obstacle));
+    }
+
+    /// Marks the point after which the page may have been changed. From here on the command is
+    /// never run again or cancelled, and to lose its answer is `outcome_unknown`.
+    pub fn commit(&self) {
+        self.committed.set(true);
+        self.obstacle.take();
+        self.allow(self.patience());
+    }
+
+    /// Takes back `commit`, when the page has shown that the input never reached it.
+    pub fn uncommit(&self) {
+        self.committed.set(false);
+    }
+
+    pub fn has_committed(&self) -> bool {
+        self.committed.get()
+    }
+
+    /// The one retry loop. It repeats `attempt` while the page is not ready for it, and the
+    /// deadline ends it with the last reason.
+    pub async fn keep_trying<T>(&self, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
+        use Code::{ExpectationFailed, NotActionable, NotFound, PageChanged};
+        let mut pause = 4;
+        loop {
+            match attempt().await {
+                Err(error)
+                    if matches!(
+                        error.code,
+                        NotFound | NotActionable | ExpectationFailed | PageChanged
+                    ) =>
+                {
+                    self.waiting_for(error);
+                }
+                outcome => return outcome,
+            }
+            clock::sleep(Millis(pause)).await;
+            pause = (pause * 2).min(50);
+        }
+    }
+
+    pub async fn wait_for_turn(&self) -> MutexGuard<'_, ()> {
+        let hint = "Wait for it, or work in another session with --session NAME.";
+        self.waiting_for(Error::new(Code::Timeout, "an earlier command is still running", hint));
+        let turn = self.session.queue.lock().await;
+        self.obstacle.take();
+        self.allow(self.patience());
+        turn
+    }
+
+    /// Finishes at the deadline, with what to say about it.
+    pub async fn expires(&self) -> Error {
+        loop {
+            // A timer goes by even with no time left, so that `--timeout 0` gets one attempt.
+            clock::sleep(self.remaining().max(Millis(100))).await;
+            if self.deadline.get().has_passed() {
+                break;
+            }
+            // The deadline has moved, and the client must not give up before it.
+            self.progress("");
+        }
+        let mut error = self.obstacle.take().unwrap_or_else(|| self.silence());
+        error.message = format!("{} (waited {})", error.message, self.patience());
+        let unanswered = self.has_committed() && error.code == Code::Timeout;
+        if unanswered { Error::outcome_unknown(error) } else { error }
+    }
+
+    fn silence(&self) -> Error {
+        let loading = self.tab.borrow().as_ref().and_then(|tab| tab.state().loading.destination());
+        let message = match loading {
+            Some(url) => format!("the tab is still waiting for {url}"),
+            None => "the page did not answer".to_owned(),
+        };
+        Error::new(Code::Timeout, message, "Try a longer --timeout, or `tabwire reload`.")
+    }
+
+    pub async fn is_cancelled(&self) -> Error {
+        self.client.abandons(self.id).await;
+        if self.has_committed() {
+            // Stopping halfway could leave a key or a button held down.
+            std::future::pending::<()>().await;
+        }
+        Error::new(Code::Cancelled, "the command was cancelled", "Run it again if you need it.")
+    }
+
+    pub async fn reply(self, outcome: Result<Answer>) -> Reply {
+        let page = match self.tab.take() {
+            Some(tab) if self.options.json => tab.page().await.ok(),
+            _ => None,
+        };
+        let mut notes = self.notes.take();
+        notes.extend(self.session.take_news());
+        Reply { id: self.id, outcome, notes, page, file: self.file.take() }
+    }
+}

@@ -1,0 +1,68 @@
+//! The worker's sessions, and the routing of Chrome's events to their tabs.
+
+use crate::profile::Profile;
+use crate::session::Session;
+use crate::tab::Tab;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use tabwire_chrome::{self as chrome, Event, runtime};
+
+pub struct Engine {
+    pub profile: RefCell<Profile>,
+    pub probe_source: String,
+    sessions: RefCell<BTreeMap<String, Rc<Session>>>,
+}
+
+thread_local! {
+    static ENGINE: OnceCell<Rc<Engine>> = const { OnceCell::new() };
+}
+
+pub async fn start() -> chrome::Result<()> {
+    let engine = Engine {
+        profile: Profile::load().await?.into(),
+        probe_source: runtime::read_file("probe.js").await?,
+        sessions: RefCell::default(),
+    };
+    runtime::wake_regularly();
+    ENGINE.with(|cell| drop(cell.set(Rc::new(engine))));
+    Ok(())
+}
+
+pub fn engine() -> Rc<Engine> {
+    ENGINE.with(|cell| cell.get().cloned()).expect("worker.js starts the engine first")
+}
+
+impl Engine {
+    /// The session of that name, which begins with its first command.
+    pub fn session(&self, name: &str) -> Rc<Session> {
+        let mut sessions = self.sessions.borrow_mut();
+        sessions.entry(name.to_owned()).or_insert_with(|| Session::new(name)).clone()
+    }
+
+    fn tab(&self, id: chrome::tabs::TabId) -> Option<Rc<Tab>> {
+        let sessions = self.sessions.borrow();
+        sessions.values().flat_map(|session| session.tabs()).find(|tab| tab.chrome_id() == id)
+    }
+
+    pub fn on_event(&self, event: Event) -> chrome::Result<()> {
+        match event {
+            Event::DevTools { source, method, params } => {
+                if let Some(tab) = self.tab(source.tab_id) {
+                    tab.on_devtools(source.session_id, &method, &params)?;
+                }
+            }
+            Event::Detached { tab, .. } => {
+                self.tab(tab).inspect(|tab| tab.on_detached());
+            }
+            Event::TabRemoved(tab) => {
+                self.tab(tab).inspect(|tab| tab.on_closed());
+            }
+            Event::TabReplaced { old, new } => {
+                self.tab(old).inspect(|tab| tab.on_replaced(new));
+            }
+            Event::TabActivated { .. } | Event::TabOpened { .. } | Event::Wake => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! The connection to the host: keeps it up, and turns its envelopes into whole messages.
+
+use crate::clock::{self, Instant};
+use crate::engine::engine;
+use crate::requests;
+use event_listener::Event;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+use tabwire_chrome::{Payload, runtime};
+use tabwire_protocol::link::{self, Envelope, HOST_NAME, MESSAGE_BYTES};
+use tabwire_protocol::{Code, EngineMessage, Error, Millis, Reply};
+
+const SOONEST_RETRY: Millis = Millis(50);
+const LATEST_RETRY: Millis = Millis(2_000);
+
+/// One connection to one host.
+struct Link {
+    port: runtime::Port,
+    clients: RefCell<HashMap<u32, Rc<Client>>>,
+}
+
+/// One connection to the host from a CLI.
+pub struct Client {
+    id: u32,
+    link: Weak<Link>,
+    /// The parts of a message that has not yet all arrived.
+    partial: RefCell<String>,
+    /// The requests that are still wanted.
+    wanted: RefCell<Vec<u32>>,
+    changed: Event,
+}
+
+pub async fn stay_connected() {
+    let mut pause = SOONEST_RETRY;
+    loop {
+        let proves_sound = Instant::after(Millis(250));
+        if let Err(error) = serve().await {
+            runtime::log_error(&format!("cannot reach the host: {error}"));
+        }
+        let longer = Millis(pause.0 * 2).min(LATEST_RETRY);
+        pause = if proves_sound.has_passed() { SOONEST_RETRY } else { longer };
+        clock::sleep(pause).await;
+    }
+}
+
+/// Serves one host until it goes away.
+async fn serve() -> tabwire_chrome::Result<()> {
+    let closed = Rc::new(Event::new());
+    let when_closed = closed.listen();
+    let current = Rc::new(Cell::new(Weak::<Link>::new()));
+    let receiver = current.clone();
+    let on_message = move |payload: Payload| {
+        let link = receiver.take();
+        receiver.set(link.clone());
+        if let (Some(link), Ok(envelope)) = (link.upgrade(), payload.parse()) {
+            link.receive(envelope);
+        }
+    };
+    let port = runtime::Port::connect(HOST_NAME, on_message, move |_| _ = closed.notify(1))?;
+    let link = Rc::new(Link { port, clients: RefCell::default() });
+    current.set(Rc::downgrade(&link));
+    link.port.post(&Envelope::Hello(engine().profile.borrow().hello()))?;
+    when_closed.await;
+    link.clients.take().values().for_each(|client| client.hang_up());
+    Ok(())
+}
+
+impl Link {
+    fn receive(self: &Rc<Self>, envelope: Envelope) {
+        match envelope {
+            Envelope::Part { client, text, last } => {
+                let client = self.client(client);
+                client.partial.borrow_mut().push_str(&text);
+                if last {
+                    requests::receive(&client, &client.partial.take());
+                }
+            }
+            Envelope::Gone { client } => {
+                self.clients.borrow_mut().remove(&client).inspect(|client| client.hang_up());
+            }
+            Envelope::Hello(_) => {}
+        }
+    }
+
+    fn client(self: &Rc<Self>, id: u32) -> Rc<Client> {
+        let new = || {
+            let (partial, wanted, changed) = Default::default();
+            Rc::new(Client { id, link: Rc::downgrade(self), partial, wanted, changed })
+        };
+        self.clients.borrow_mut().entry(id).or_insert_with(new).clone()
+    }
+}
+
+impl Client {
+    pub fn send(&self, message: &EngineMessage) {
+        let Some(link) = self.link.upgrade() else { return };
+        let json = serde_json::to_string(message).expect("messages hold only JSON's own types");
+        if let (true, EngineMessage::Reply(reply)) = (json.len() > MESSAGE_BYTES, message) {
+            let message = format!("the answer is larger than {} MB", MESSAGE_BYTES >> 20);
+            let error = Error::new(Code::TooLarge, message, "Ask for it in smaller pieces.");
+            return self.send(&EngineMessage::Reply(Reply::failure(reply.id, error)));
+        }
+        // A post only fails when the port has closed, and then there is nobody to tell.
+        _ = link::parts(self.id, &json).try_for_each(|part| link.port.post(&part));
+    }
+
+    pub fn want(&self, request: u32) {
+        self.wanted.borrow_mut().push(request);
+    }
+
+    pub fn stop_wanting(&self, request: u32) {
+        self.wanted.borrow_mut().retain(|&wanted| wanted != request);
+        self.changed.notify(usize::MAX);
+    }
+
+    fn hang_up(&self) {
+        self.wanted.take();
+        self.changed.notify(usize::MAX);
+    }
+
+    /// Finishes when the client cancels the request or hangs up.
+    pub async fn abandons(&self, request: u32) {
+        while self.wanted.borrow().contains(&request) {
+            self.changed.listen().await;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! `open`, `back`, `forward` and `reload`.
+
+use crate::clock::Instant;
+use crate::context::Context;
+use crate::grants;
+use crate::observe::Watch;
+use crate::tab::{Health, Tab};
+use serde::Deserialize;
+use serde_json::json;
+use std::rc::Rc;
+use tabwire_chrome::Ignored;
+use tabwire_protocol::commands::navigation::{Back, Forward, Open, Reload};
+use tabwire_protocol::{Code, Error, Handler, Millis, Observation, Result, address};
+use url::Url;
+
+impl Handler<Open> for Context {
+    async fn handle(&self, command: Open) -> Result<Observation> {
+        let url = address::parse(&command.url)?;
+        grants::require_destination(self, &url).await?;
+        let tab = match self.chosen_tab() {
+            Ok(tab) if is_reusable(&tab).await => tab,
+            Err(error) if self.options.tab.is_some() => return Err(error),
+            stuck => {
+                let tab = self.session.open_tab().await?;
+                self.session.make_current(Some(tab.id));
+                if let Ok(stuck) = stuck {
+                    self.note(format!("{} could not be used, so this is {}", stuck.id, tab.id));
+                    stuck.close(false).await?;
+                }
+                tab
+            }
+        };
+        go_to(self, &tab, &url).await
+    }
+}
+
+/// A crashed tab, or one on a page that Chrome keeps the debugger out of, cannot be steered.
+async fn is_reusable(tab: &Rc<Tab>) -> bool {
+    tab.attach().await.is_ok() && tab.state().health != Health::Crashed
+}
+
+/// Sends `tab` to a URL that the session may visit.
+pub async fn go_to(cx: &Context, tab: &Rc<Tab>, url: &Url) -> Result<Observation> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Navigated {
+        loader_id: Option<String>,
+        error_text: Option<String>,
+        #[serde(default)]
+        is_download: bool,
+    }
+    cx.work_in(tab);
+    navigate(cx, async |watch| {
+        let navigated: Navigated =
+            tab.send("Page.navigate", json!({ "url": url.as_str() })).await?;
+        match navigated.error_text.as_deref() {
+            _ if navigated.is_download => Ok(Some(format!("{url} is a download; the tab stayed"))),
+            // An error status with an empty body: the status is the news, and comes later.
+            None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") => {
+                if navigated.loader_id.is_some() {
+                    has_moved(tab, watch).await?;
+                }
+                Ok(None)
+            }
+            Some(reason) => Err(Error::new(
+                Code::NavigationFailed,
+                format!("could not open {url}: {reason}"),
+                "Check the address, and that the server is running.",
+            )),
+        }
+    })
+    .await
+}
+
+impl Handler<Back> for Context {
+    async fn handle(&self, _: Back) -> Result<Observation> {
+        step_through_history(self, -1, "earlier").await
+    }
+}
+
+impl Handler<Forward> for Context {
+    async fn handle(&self, _: Forward) -> Result<Observation> {
+        step_through_history(self, 1, "later").await
+    }
+}
+
+impl Handler<Reload> for Context {
+    async fn handle(&self, _: Reload) -> Result<Observation> {
+        let tab = self.tab().await?;
+        grants::require_destination(self, &address::parse(&tab.main_frame().url())?).await?;
+        navigate(self, async |watch| {
+            tab.send::<Ignored>("Page.reload", json!({})).await?;
+            has_moved(&tab, watch).await.map(|()| None)
+        })
+        .await
+    }
+}
+
+async fn step_through_history(cx: &Context, step: isize, which: &str) -> Result<Observation> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct History {
+        current_index: usize,
+        entries: Vec<Entry>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        id: i32,
+        url: String,
+    }
+    let tab = cx.tab().await?;
+    let history = tab.send::<History>("Page.getNavigationHistory", json!({}));
+    let history = history.await.map_err(crate::world::as_page_changed)?;
+    let index = history.current_index.checked_add_signed(step);
+    let entry = index.and_then(|index| history.entries.get(index));
+    // Every tab of ours begins blank, and that is not a page that the agent visited.
+    let Some(entry) = entry.filter(|entry| index != Some(0) || entry.url != "about:blank") else {
+        let message = format!("there is no {which} page in this tab's history");
+        return Err(Error::new(Code::NavigationFailed, message, "Use `tabwire open URL`."));
+    };
+    grants::require_destination(cx, &address::parse(&entry.url)?).await?;
+    navigate(cx, async |watch| {
+        tab.send::<Ignored>("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await?;
+        has_moved(&tab, watch).await.map(|()| None)
+    })
+    .await
+}
+
+async fn has_moved(tab: &Tab, watch: &Watch<'_>) -> Result<()> {
+    tab.until(|state| state.loading.has_new_url_since(watch.mark()).then_some(())).await
+}
+
+/// Runs `start`, which may have a remark to make, and waits for a usable page.
+async fn navigate(
+    cx: &Context,
+    start: impl AsyncFnOnce(&Watch) -> Result<Option<String>>,
+) -> Result<Observation> {
+    let tab = cx.tab().await?;
+    let watch = Watch::begin(cx, &tab);
+    cx.commit();
+    let remark = start(&watch).await?;
+    if cx.options.no_observe {
+        let give_up = Instant::after(cx.remaining());
+        cx.allow(Millis(cx.remaining().0 + 1_000));
+        watch.arrive(give_up).await?.inspect(|waiting| cx.note(waiting));
+    }
+    let trouble = watch.page_trouble();
+    let code = if tab.state().loading.status.is_some() {
+        Code::HttpStatus
+    } else {
+        Code::NavigationFailed
+    };
+    let mut observation = watch.finish(remark.unwrap_or_default()).await;
+    if observation.view.is_empty() {
+        observation.view = tab.page().await?.to_string();
+    }
+    let Some(trouble) = trouble else { return Ok(observation) };
+    observation.events.retain(|event| *event != trouble);
+    let hint = "The tab shows that answer. Check the address, or whether the site needs a login.";
+    Err(Error::new(code, format!("{trouble}\n{observation}"), hint))
+}

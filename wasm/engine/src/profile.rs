@@ -1,0 +1,43 @@
+//! Which browser profile this is.
+
+use serde::{Deserialize, Serialize};
+use tabwire_chrome::{Result, storage::Area};
+use tabwire_protocol::{PROTOCOL, VERSION, link::Hello};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Profile {
+    /// The version of this stored format.
+    version: u32,
+    /// Belongs to the installation, so that two signed-out profiles are still two.
+    id: String,
+    pub name: String,
+}
+
+impl Profile {
+    const KEY: &str = "profile";
+
+    pub async fn load() -> Result<Self> {
+        if let Some(profile) = Area::Local.get(Self::KEY).await? {
+            return Ok(profile);
+        }
+        let id = format!("{:08x}{:08x}", random(), random());
+        let profile = Self { version: 1, name: format!("chrome-{}", &id[..4]), id };
+        Area::Local.set(Self::KEY, &profile).await?;
+        Ok(profile)
+    }
+
+    pub fn hello(&self) -> Hello {
+        let (profile, name) = (self.id.clone(), self.name.clone());
+        Hello { protocol: PROTOCOL, version: VERSION.to_owned(), profile, name }
+    }
+}
+
+/// Good for telling things apart, not for secrets.
+pub fn random() -> u32 {
+    (js_sys::Math::random() * f64::from(u32::MAX)) as u32
+}
+
+/// Whether tabwire launched this browser. Only the launcher can say so, over its debugging pipe.
+pub async fn is_managed() -> bool {
+    matches!(Area::Session.get("managed").await, Ok(Some(true)))
+}

@@ -1,0 +1,62 @@
+//! The life of a request: its place in the session's queue, its deadline, and its reply.
+
+use crate::clock;
+use crate::context::Context;
+use crate::link::Client;
+use std::rc::Rc;
+use tabwire_protocol::{
+    Answer, ClientMessage, Code, Command, Dispatch, EngineMessage, Error, Millis, Reply, Request,
+    Result,
+};
+
+pub fn receive(client: &Rc<Client>, message: &str) {
+    match serde_json::from_str(message) {
+        Ok(ClientMessage::Request(request)) => {
+            let client = client.clone();
+            client.want(request.id);
+            wasm_bindgen_futures::spawn_local(async move {
+                let reply = reply_to(request, &client).await;
+                client.stop_wanting(reply.id);
+                client.send(&EngineMessage::Reply(reply));
+            });
+        }
+        Ok(ClientMessage::Cancel { id }) => client.stop_wanting(id),
+        Err(error) => {
+            let hint = "Send it with a tabwire of the same release as the extension.";
+            let error = Error::new(Code::Usage, format!("malformed request: {error}"), hint);
+            client.send(&EngineMessage::Reply(Reply::failure(0, error)));
+        }
+    }
+}
+
+async fn reply_to(request: Request, client: &Rc<Client>) -> Reply {
+    let command = match request.command() {
+        Ok(command) => command,
+        Err(error) => return Reply::failure(request.id, error),
+    };
+    let cx = Context::new(request.id, client.clone(), request.options, command.behaviour());
+    let cut_short = async { Err(clock::race(cx.expires(), cx.is_cancelled()).await) };
+    let outcome = clock::race(run(&cx, command), cut_short).await;
+    cx.reply(outcome).await
+}
+
+async fn run(cx: &Context, command: Command) -> Result<Answer> {
+    let _turn = if cx.behaviour.queued { Some(cx.wait_for_turn().await) } else { None };
+    loop {
+        match command.clone().dispatch(cx, cx.options.json).await {
+            // Nothing was changed, so the page as it is now can be asked instead.
+            Err(error) if error.code == Code::PageChanged && !cx.has_committed() => {
+                cx.waiting_for(error);
+                clock::sleep(Millis(5)).await;
+            }
+            Err(error) if cx.has_committed() && loses_the_answer(error.code) => {
+                return Err(Error::outcome_unknown(error));
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+fn loses_the_answer(code: Code) -> bool {
+    matches!(code, Code::PageChanged | Code::Detached | Code::TabGone | Code::Browser)
+}

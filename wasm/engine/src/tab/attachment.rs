@@ -1,0 +1,91 @@
+//! Attaching the debugger, and making a background tab behave like one in front.
+
+use super::frame_tree::FrameTreeAnswer;
+use super::{Health, Tab};
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+use std::rc::Rc;
+use tabwire_chrome::{Ignored, debugger};
+use tabwire_protocol::Result;
+
+/// What every target needs, the tab's own and each out-of-process frame's.
+fn target_setup() -> Vec<(&'static str, Value)> {
+    vec![
+        ("Page.enable", json!({})),
+        ("Page.setLifecycleEventsEnabled", json!({ "enabled": true })),
+        ("Runtime.enable", json!({})),
+        ("Network.enable", json!({ "maxTotalBufferSize": 20 << 20, "maxPostDataSize": 64 << 10 })),
+        // Without it, a background tab acknowledges clicks and drops them.
+        ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+        // A new frame waits until it is set up, so that its first requests are seen.
+        (
+            "Target.setAutoAttach",
+            json!({ "autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true }),
+        ),
+    ]
+}
+
+impl Tab {
+    /// Attaches the debugger, unless it is attached.
+    pub async fn attach(self: &Rc<Self>) -> Result<()> {
+        let _only_one = self.attaching.lock().await;
+        if !matches!(self.state().health, Health::Detached | Health::Attaching) {
+            return Ok(());
+        }
+        if debugger::attach(self.chrome_id()).await.is_err() {
+            // An earlier worker's attachment may still be there, and would not announce the
+            // page's worlds again.
+            _ = debugger::detach(self.chrome_id()).await;
+            if let Err(refusal) = debugger::attach(self.chrome_id()).await {
+                self.page().await?;
+                return Err(self.detached(&refusal.to_string()));
+            }
+        }
+        self.on_detached();
+        self.update(|state| state.health = Health::Attaching);
+        let set_up = self.set_up(None);
+        self.keep_painting();
+        set_up.await?;
+        self.update(|state| {
+            if state.health == Health::Attaching {
+                state.health = Health::Attached;
+            }
+        });
+        Ok(())
+    }
+
+    /// A background tab falls to one frame a second, and its screenshots hang, unless a
+    /// screencast is running. This one is as small as Chrome allows.
+    pub fn keep_painting(&self) {
+        let tiny = json!({ "maxWidth": 16, "maxHeight": 16, "quality": 1, "everyNthFrame": 1000 });
+        self.tell(None, "Page.startScreencast", &tiny);
+    }
+
+    /// Sends a target its set-up now, and learns its frames when awaited.
+    pub(super) fn set_up(
+        self: &Rc<Self>,
+        target: Option<String>,
+    ) -> impl Future<Output = Result<()>> + use<> {
+        let send = |(method, params)| self.send_to::<Ignored>(target.clone(), method, params);
+        let steps: Vec<_> = target_setup().into_iter().map(send).collect();
+        let tree = self.send_to::<FrameTreeAnswer>(target, "Page.getFrameTree", json!({}));
+        let tab = self.clone();
+        async move {
+            let tree = tree.await?;
+            tab.update(|state| state.frames.learn(tree));
+            try_join_all(steps).await.map(drop)
+        }
+    }
+
+    /// Forgets all that came from the attachment.
+    pub fn on_detached(&self) {
+        self.update(|state| {
+            if state.health != Health::Closed {
+                state.health = Health::Detached;
+            }
+            state.frames = Default::default();
+            state.loading.forget();
+            state.dialogs.on_closed();
+        });
+    }
+}

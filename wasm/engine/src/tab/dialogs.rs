@@ -1,0 +1,101 @@
+//! JavaScript dialogs, which stop their page until they are answered.
+
+use super::Tab;
+use serde::Deserialize;
+use serde_json::json;
+use std::fmt;
+use std::rc::Rc;
+use tabwire_chrome::{Ignored, Pending};
+use tabwire_protocol::{Code, Error, Result, text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Alert,
+    Confirm,
+    Prompt,
+    BeforeUnload,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Dialog {
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub message: String,
+    #[serde(default)]
+    pub default_prompt: String,
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = text::inline(&self.message, 500);
+        match self.kind {
+            Kind::Alert => write!(f, "alert \"{message}\""),
+            Kind::Confirm => write!(f, "confirm \"{message}\""),
+            Kind::Prompt => write!(f, "prompt \"{message}\""),
+            Kind::BeforeUnload => f.write_str("\"Leave site?\" (changes may not be saved)"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Dialogs {
+    /// The one that waits for the agent's answer.
+    pub open: Option<Dialog>,
+    accepting: bool,
+}
+
+impl Dialogs {
+    pub fn check_none(&self) -> Result<()> {
+        let Some(dialog) = &self.open else { return Ok(()) };
+        let text = if dialog.kind == Kind::Prompt { " [TEXT]" } else { "" };
+        let hint =
+            format!("Answer it with `tabwire dialog accept{text}` or `tabwire dialog dismiss`.");
+        Err(Error::new(Code::DialogOpen, format!("a dialog is open: {dialog}"), hint))
+    }
+
+    pub(super) fn on_closed(&mut self) {
+        self.open = None;
+    }
+}
+
+/// While this lives, the tab's dialogs are accepted.
+pub struct Accepting(Rc<Tab>);
+
+impl Drop for Accepting {
+    fn drop(&mut self) {
+        self.0.update(|state| state.dialogs.accepting = false);
+    }
+}
+
+impl Tab {
+    pub fn accept_dialogs(self: &Rc<Self>, accept: bool) -> Accepting {
+        self.update(|state| state.dialogs.accepting = accept);
+        Accepting(self.clone())
+    }
+
+    pub(super) fn on_dialog(&self, dialog: Dialog) {
+        // An alert offers no choice, so there is nothing to ask the agent.
+        let is_alert = dialog.kind == Kind::Alert;
+        if is_alert || self.state().dialogs.accepting {
+            self.announce(format!("{} {dialog}", if is_alert { "closed" } else { "accepted" }));
+            self.answer_dialog(true, &dialog.default_prompt);
+        } else {
+            self.update(|state| state.dialogs.open = Some(dialog));
+        }
+    }
+
+    pub fn answer_dialog(&self, accept: bool, text: &str) -> Pending<Ignored> {
+        self.update(|state| state.dialogs.on_closed());
+        let answer = json!({ "accept": accept, "promptText": text });
+        self.send_raw(None, "Page.handleJavaScriptDialog", &answer)
+    }
+
+    /// A page that waits on a dialog cannot be asked whether it minds closing.
+    pub(super) fn dismiss_dialog_to_close(&self) {
+        if self.state().dialogs.open.is_some() {
+            self.answer_dialog(false, "");
+        }
+    }
+}

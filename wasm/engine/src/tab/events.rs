@@ -1,0 +1,275 @@
+//! Keeps a tab's state in step with DevTools' events.
+
+use super::frame_tree::FrameRecord;
+use super::{FrameId, Health, Stage, State, Tab, World, WorldKind};
+use crate::world::MADE_WORLD;
+use serde::Deserialize;
+use serde_json::json;
+use std::rc::Rc;
+use tabwire_chrome::{Payload, Result, runtime};
+use tabwire_protocol::text;
+use wasm_bindgen_futures::spawn_local;
+
+/// The fields that the Page domain's frame events share.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct FrameEvent {
+    frame_id: FrameId,
+    parent_frame_id: FrameId,
+    frame: FrameRecord,
+    url: String,
+    name: String,
+    reason: String,
+    disposition: String,
+    navigation_type: String,
+    loader_id: String,
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+/// The fields that the Network domain's events share.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct NetworkEvent {
+    request_id: String,
+    frame_id: FrameId,
+    #[serde(rename = "type")]
+    kind: String,
+    request: Exchange,
+    response: Exchange,
+    error_text: String,
+    canceled: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Exchange {
+    url: String,
+    status: u16,
+    mime_type: String,
+}
+
+#[derive(Deserialize)]
+struct WorldCreated {
+    context: WorldDescription,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WorldDescription {
+    id: i32,
+    unique_id: String,
+    origin: String,
+    name: String,
+    #[serde(default)]
+    aux_data: WorldPlace,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct WorldPlace {
+    frame_id: FrameId,
+    is_default: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WorldDestroyed {
+    execution_context_unique_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetEvent {
+    session_id: String,
+    target_info: Option<TargetInfo>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetInfo {
+    target_id: FrameId,
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Thrown {
+    exception_details: crate::world::Exception,
+}
+
+impl Tab {
+    pub fn on_devtools(
+        self: &Rc<Self>,
+        target: Option<String>,
+        method: &str,
+        params: &Payload,
+    ) -> Result<()> {
+        match method {
+            "Page.javascriptDialogOpening" => self.on_dialog(params.parse()?),
+            "Page.javascriptDialogClosed" => self.update(|state| state.dialogs.on_closed()),
+            "Page.frameAttached"
+            | "Page.frameDetached"
+            | "Page.frameRequestedNavigation"
+            | "Page.frameStartedNavigating"
+            | "Page.frameStoppedLoading"
+            | "Page.navigatedWithinDocument"
+            | "Page.lifecycleEvent" => {
+                let event = params.parse()?;
+                self.update(|state| on_frame_event(state, method, event));
+            }
+            "Page.frameNavigated" => self.on_navigated(target, params.parse()?),
+            "Network.requestWillBeSent"
+            | "Network.responseReceived"
+            | "Network.loadingFinished"
+            | "Network.loadingFailed" => {
+                let event = params.parse()?;
+                self.update(|state| on_network_event(state, method, event));
+            }
+            "Runtime.executionContextCreated" => self.on_world(target, params.parse()?),
+            "Runtime.executionContextDestroyed" => {
+                let gone = params.parse::<WorldDestroyed>()?.execution_context_unique_id;
+                self.update(|state| state.frames.worlds.retain(|world| world.unique_id != gone));
+            }
+            "Runtime.executionContextsCleared" => {
+                self.update(|state| state.frames.worlds.retain(|world| world.target != target));
+            }
+            // Attaching replays the page's old errors, which are no news.
+            "Runtime.exceptionThrown" if self.state().health == Health::Attached => {
+                let error = params.parse::<Thrown>()?.exception_details;
+                self.announce(format!("page error: {}", text::inline(error.headline(), 160)));
+            }
+            "Target.attachedToTarget" => self.on_target(target, params.parse()?),
+            "Target.detachedFromTarget" => {
+                let gone = params.parse::<TargetEvent>()?.session_id;
+                self.update(|state| state.frames.on_target_detached(&gone));
+            }
+            "Inspector.targetCrashed" if target.is_none() => {
+                self.update(|state| state.health = Health::Crashed);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn on_navigated(self: &Rc<Self>, target: Option<String>, event: FrameEvent) {
+        let is_main = event.frame.parent_id.is_none() && target.is_none();
+        let restored = event.kind == "BackForwardCacheRestore";
+        self.update(|state| {
+            state.loading.on_frame_gone(&event.frame.id);
+            state.frames.on_navigated(event.frame);
+            if is_main {
+                state.loading.on_committed(if restored { Stage::Loaded } else { Stage::Committed });
+                state.scope = None;
+            }
+        });
+        if is_main {
+            let frame = self.main_frame();
+            spawn_local(async move {
+                if restored {
+                    // A page from the back-forward cache brings its frames back unannounced.
+                    _ = frame.tab.set_up(None).await;
+                }
+                // The probe will be wanted, and can go in while the page loads.
+                _ = frame.document().await;
+            });
+        }
+    }
+
+    fn on_world(&self, target: Option<String>, WorldCreated { context }: WorldCreated) {
+        let kind = match &context {
+            world if world.aux_data.is_default => WorldKind::Main,
+            world if world.origin == runtime::origin() => WorldKind::Injected,
+            world if world.name == MADE_WORLD => WorldKind::Made,
+            _ => return,
+        };
+        let WorldDescription { id, unique_id, aux_data: WorldPlace { frame_id, .. }, .. } = context;
+        let world = World { frame: frame_id, kind, target, id, unique_id, document: None };
+        self.update(|state| state.frames.worlds.push(world));
+    }
+
+    fn on_target(self: &Rc<Self>, parent: Option<String>, event: TargetEvent) {
+        let target = Some(event.session_id.clone());
+        let resume = || self.tell(target.clone(), "Runtime.runIfWaitingForDebugger", &json!({}));
+        if let Some(info) = event.target_info.filter(|info| info.kind == "iframe") {
+            self.update(|state| state.frames.on_target_attached(info.target_id, event.session_id));
+            let set_up = self.set_up(target.clone());
+            resume();
+            spawn_local(async { _ = set_up.await });
+        } else {
+            // Workers wait for us too, and nothing here needs them.
+            resume();
+            self.tell(parent, "Target.detachFromTarget", &json!({ "sessionId": event.session_id }));
+        }
+    }
+}
+
+fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
+    let State { frames, loading, .. } = state;
+    let is_main = event.frame_id == frames.main;
+    match method {
+        "Page.frameAttached" => frames.on_attached(event.frame_id, event.parent_frame_id),
+        // "swap" only means that the frame has moved to another process.
+        "Page.frameDetached" if event.reason == "remove" => {
+            loading.on_frame_gone(&event.frame_id);
+            frames.remove(&event.frame_id);
+        }
+        "Page.navigatedWithinDocument" => {
+            frames.on_url_changed(&event.frame_id, event.url);
+            if is_main {
+                loading.on_url_changed();
+            }
+        }
+        _ if !is_main => {}
+        "Page.frameRequestedNavigation" if event.disposition == "currentTab" => {
+            // A link to another program, such as mailto:, begins and never ends.
+            if event.url.starts_with("http") {
+                loading.on_leaving(event.url);
+            }
+        }
+        "Page.frameStartedNavigating" if !event.navigation_type.ends_with("ameDocument") => {
+            loading.on_leaving(event.url);
+        }
+        "Page.frameStoppedLoading" => {
+            loading.on_stayed();
+            loading.stage = Stage::Loaded;
+        }
+        "Page.lifecycleEvent"
+            if frames.get(&frames.main).is_some_and(|f| f.loader_id == event.loader_id) =>
+        {
+            match event.name.as_str() {
+                "DOMContentLoaded" => loading.stage = loading.stage.max(Stage::Parsed),
+                "load" => loading.stage = Stage::Loaded,
+                _ => {}
+            }
+        }
+        _ => {}
+    }
+}
+
+fn on_network_event(state: &mut State, method: &str, event: NetworkEvent) {
+    let State { frames, loading, .. } = state;
+    let is_page = event.kind == "Document" && event.frame_id == frames.main;
+    match method {
+        "Network.requestWillBeSent" if is_page => loading.page_request = event.request_id,
+        "Network.requestWillBeSent" => {
+            // Pictures, fonts, media and beacons change nothing that an agent reads.
+            if matches!(&*event.kind, "Document" | "Fetch" | "XHR" | "Script" | "Stylesheet")
+                && event.request.url.starts_with("http")
+            {
+                loading.on_request(event.request_id, event.frame_id, event.request.url);
+            }
+        }
+        "Network.responseReceived" if is_page => loading.status = Some(event.response.status),
+        "Network.responseReceived" if event.response.mime_type != "text/event-stream" => {}
+        "Network.loadingFailed" if event.request_id == loading.page_request => {
+            if event.canceled {
+                loading.on_stayed();
+            } else {
+                loading.failure = Some(event.error_text);
+            }
+        }
+        _ => loading.on_request_ended(&event.request_id),
+    }
+}
