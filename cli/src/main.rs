@@ -1,1 +1,58 @@
-fn main() {}
+//! The `tabwire` binary: the CLI, and the host when Chrome starts it.
+
+mod arguments;
+mod client;
+mod connection;
+mod discovery;
+mod extension;
+mod failure;
+mod files;
+mod home;
+mod install;
+mod print;
+mod session;
+mod tools;
+
+use arguments::{Invocation, Parsed, Verb};
+use client::Client;
+use home::Home;
+use print::Report;
+use std::ffi::OsString;
+use std::process::ExitCode;
+use tabwire_manifest::ORIGIN_SCHEME;
+use tabwire_protocol::Result;
+
+fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+    if words.first().is_some_and(|word| word.to_string_lossy().starts_with(ORIGIN_SCHEME)) {
+        return serve_as_host();
+    }
+    let (report, json) = match arguments::parse(&words) {
+        Ok(Parsed::Run(invocation)) => {
+            let json = invocation.globals.json;
+            (run(*invocation), json)
+        }
+        Ok(Parsed::Help(text)) => (Ok(Report::text(text)), false),
+        Err(error) => (Err(error), arguments::asks_for_json(&words)),
+    };
+    ExitCode::from(report.unwrap_or_else(Report::from).print(json))
+}
+
+fn run(Invocation { globals, verb }: Invocation) -> Result<Report> {
+    let mut client = Client::new(Home::from_environment()?, globals.with_environment()?);
+    match verb {
+        Verb::Browser(command) => client.run(command),
+        Verb::Tool(tool) => tool.run(&mut client),
+    }
+}
+
+/// Standard output belongs to Chrome here, which reads stray text as a frame's length.
+fn serve_as_host() -> ExitCode {
+    match Home::of_host().and_then(|home| tabwire_host::run(&home.run_folder())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            print::note(&format!("tabwire host: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -35,6 +35,18 @@ pub struct Hello {
     pub name: String,
 }
 
+/// The host's first frame to each client.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Greeting {
+    /// The host's own protocol and release.
+    pub protocol: u32,
+    pub version: String,
+    pub extension: Hello,
+}
+
+/// The id of a reply in which the host itself refuses a message that it could not carry.
+pub const UNCARRIED: u32 = 0;
+
 /// Cuts a client's message into envelopes that Chrome will carry.
 pub fn parts(client: u32, message: &str) -> impl Iterator<Item = Envelope> {
     let mut rest = Some(message);

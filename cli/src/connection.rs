@@ -1,0 +1,172 @@
+//! One connection to one profile's host.
+
+use std::{io, time::Duration};
+use tabwire_host::{Endpoint, Socket};
+use tabwire_protocol::link::{Greeting, UNCARRIED};
+use tabwire_protocol::{
+    ClientMessage, Code, Command, EngineMessage, Error, Options, PROTOCOL, Reply, Request, Result,
+};
+
+/// The engine keeps each command's deadline; this is how much later its answer may be.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// Large messages take time to cross the browser, before the engine's clock starts.
+const SLOWEST_BYTES_PER_SECOND: u64 = 1 << 20;
+
+#[derive(Debug)]
+pub struct Connection {
+    socket: Socket,
+    pub endpoint: Endpoint,
+    pub greeting: Greeting,
+    last_id: u32,
+}
+
+/// Why a command got no reply. The connection is of no further use.
+#[derive(Debug)]
+pub enum Broken {
+    /// The host did not take the whole command, so it cannot have run.
+    Unsent(Error),
+    Unanswered(Error),
+}
+
+impl From<Broken> for Error {
+    fn from((Broken::Unsent(error) | Broken::Unanswered(error)): Broken) -> Self {
+        error
+    }
+}
+
+impl Connection {
+    /// Gives `None` if no host is listening there.
+    pub fn open(endpoint: &Endpoint) -> Result<Option<Self>> {
+        let greeted =
+            Socket::connect(endpoint).and_then(|socket| Ok((socket.receive(GRACE)?, socket)));
+        let (greeting, socket) = match greeted {
+            Ok(greeted) => greeted,
+            Err(cause) if is_hang_up(&cause) => return Ok(None),
+            Err(cause) => {
+                return Err(unreachable(
+                    endpoint.address().ok().as_deref().unwrap_or(endpoint.folder()),
+                    &cause,
+                ));
+            }
+        };
+        let greeting = serde_json::from_str(&greeting).map_err(|_| {
+            let hint = "Run `tabwire setup` with the newest tabwire, to update the host.";
+            Error::new(Code::VersionMismatch, "the host's greeting is not understood", hint)
+        })?;
+        Ok(Some(Self { socket, endpoint: endpoint.clone(), greeting, last_id: UNCARRIED }))
+    }
+
+    /// What `--browser` calls this profile.
+    pub fn name(&self) -> &str {
+        &self.greeting.extension.name
+    }
+
+    /// Sends the command once, and waits for its reply.
+    pub fn exchange(
+        &mut self,
+        options: Options,
+        command: &Command,
+        on_progress: &dyn Fn(&str),
+    ) -> Result<Reply, Broken> {
+        let behaviour = command.behaviour();
+        let deadline = Duration::from(options.timeout.unwrap_or(behaviour.patience));
+        self.last_id += 1;
+        let id = self.last_id;
+        let message = Request::new(id, options, command)
+            .and_then(|request| {
+                serde_json::to_vec(&ClientMessage::Request(request)).map_err(Error::internal)
+            })
+            .map_err(Broken::Unsent)?;
+        let transfer = Duration::from_secs(message.len() as u64 / SLOWEST_BYTES_PER_SECOND);
+        let patience = deadline + GRACE + transfer;
+
+        self.socket.send(&message, patience).map_err(|cause| Broken::Unsent(unsent(&cause)))?;
+        loop {
+            let text = self.socket.receive(patience);
+            let text =
+                text.map_err(|cause| Broken::Unanswered(unanswered(&cause, behaviour.changes)))?;
+            match serde_json::from_str(&text) {
+                Ok(EngineMessage::Progress { text, .. }) => on_progress(&text),
+                Ok(EngineMessage::Reply(reply)) if [id, UNCARRIED].contains(&reply.id) => {
+                    return Ok(reply);
+                }
+                Ok(EngineMessage::Reply(_)) => {}
+                Err(cause) => {
+                    return Err(Broken::Unanswered(self.misread(&cause, behaviour.changes)));
+                }
+            }
+        }
+    }
+
+    /// Which part to update, if the three do not speak one protocol.
+    pub fn version_advice(&self) -> Option<String> {
+        let Greeting { protocol, version, extension } = &self.greeting;
+        let parts =
+            [("extension", extension.protocol, &extension.version), ("host", *protocol, version)];
+        let newer = parts.iter().find(|(_, protocol, _)| *protocol > PROTOCOL);
+        let older = parts.iter().find(|(_, protocol, _)| *protocol < PROTOCOL);
+        match (newer, older) {
+            (Some((part, _, version)), _) => {
+                Some(format!("This CLI is older than the {part} ({version}). Update tabwire."))
+            }
+            (_, Some((part, _, version))) => Some(format!(
+                "The {part} ({version}) is older than this CLI. Update it with `tabwire setup`."
+            )),
+            _ => None,
+        }
+    }
+
+    fn misread(&self, cause: &serde_json::Error, changes: bool) -> Error {
+        let message =
+            format!("the extension's reply is not understood ({:?} error)", cause.classify());
+        let advice = self
+            .version_advice()
+            .unwrap_or_else(|| "Update the extension with `tabwire setup`.".into());
+        if changes {
+            let error = Error::outcome_unknown(message);
+            return Error { hint: format!("{} {advice}", error.hint), ..error };
+        }
+        Error::new(Code::VersionMismatch, message, advice)
+    }
+}
+
+fn is_hang_up(cause: &io::Error) -> bool {
+    use io::ErrorKind::*;
+    matches!(
+        cause.kind(),
+        NotFound | ConnectionRefused | ConnectionReset | UnexpectedEof | BrokenPipe
+    )
+}
+
+/// A browser may well be running, so this must not read as if none were.
+pub fn unreachable(path: &std::path::Path, cause: &io::Error) -> Error {
+    let path = path.display();
+    if cause.kind() == io::ErrorKind::PermissionDenied {
+        let hint = format!(
+            "Run tabwire as the browser's user. In a sandbox, allow reading, writing and Unix sockets at {path}."
+        );
+        return Error::new(Code::Io, format!("permission denied at {path}: {cause}"), hint);
+    }
+    let hint = "Turn the tabwire extension off and on at chrome://extensions, to restart its host.";
+    Error::new(Code::NoBrowser, format!("the host at {path} does not answer: {cause}"), hint)
+}
+
+fn unsent(cause: &io::Error) -> Error {
+    if cause.kind() == io::ErrorKind::FileTooLarge {
+        return Error::new(Code::TooLarge, cause.to_string(), "Send less at a time.");
+    }
+    let message = format!("the link to the browser broke before the command was sent: {cause}");
+    Error::new(Code::NoBrowser, message, "Nothing was done. Run the command again.")
+}
+
+fn unanswered(cause: &io::Error, changes: bool) -> Error {
+    let (code, message) = match cause.kind() {
+        io::ErrorKind::TimedOut => (Code::Timeout, "the extension did not answer in time"),
+        _ => (Code::NoBrowser, "the link to the browser broke before the answer came"),
+    };
+    if changes {
+        return Error::outcome_unknown(message);
+    }
+    Error::new(code, message, "The command changes nothing, so it is safe to run again.")
+}

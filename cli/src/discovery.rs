@@ -1,0 +1,93 @@
+//! Finds the connected browsers, and chooses one without guessing.
+
+use crate::connection::{Connection, unreachable};
+use crate::home::Home;
+use crate::session::SessionName;
+use std::time::{Duration, Instant};
+use tabwire_host::{Endpoint, RESTART_GRACE};
+use tabwire_protocol::text::inline;
+use tabwire_protocol::{Code, Error, Result};
+
+pub const POLL: Duration = Duration::from_millis(15);
+
+pub fn endpoints(home: &Home) -> Result<Vec<Endpoint>> {
+    let folder = home.run_folder();
+    Endpoint::list(&folder).map_err(|cause| unreachable(&folder, &cause))
+}
+
+/// Connects to every profile. One whose host is restarting is waited for, since to leave it out
+/// would make another look like the only choice.
+pub fn connect_all(home: &Home) -> Result<Vec<Connection>> {
+    let deadline = Instant::now() + RESTART_GRACE;
+    endpoints(home)?
+        .iter()
+        .filter_map(|endpoint| connect_by(endpoint, deadline).transpose())
+        .collect()
+}
+
+pub fn connect_to(endpoint: &Endpoint) -> Result<Option<Connection>> {
+    connect_by(endpoint, Instant::now() + RESTART_GRACE)
+}
+
+fn connect_by(endpoint: &Endpoint, deadline: Instant) -> Result<Option<Connection>> {
+    loop {
+        let connection = Connection::open(endpoint)?;
+        if connection.is_some() || !endpoint.may_return() {
+            return Ok(connection);
+        }
+        if Instant::now() >= deadline {
+            // In a sandbox that cannot write here, the next command just waits again.
+            let _ = endpoint.give_up();
+            return Ok(None);
+        }
+        std::thread::sleep(POLL);
+    }
+}
+
+/// The profile with this name or id, or with none asked for, the only one.
+pub fn choose(home: &Home, wanted: Option<&str>) -> Result<Connection> {
+    let (mut matching, others): (Vec<_>, Vec<_>) =
+        connect_all(home)?.into_iter().partition(|found| {
+            wanted.is_none_or(|name| {
+                name.to_lowercase() == found.name().to_lowercase() || name == found.endpoint.id()
+            })
+        });
+    match (matching.len(), wanted) {
+        (1, _) => Ok(matching.remove(0)),
+        (0, Some(name)) if !others.is_empty() => Err(Error::new(
+            Code::NoBrowser,
+            format!("no connected browser is called {name:?}"),
+            format!("Open that browser, or pass --browser with one of: {}.", list(&others)),
+        )),
+        (0, _) => Err(no_browser()),
+        (count, _) => Err(Error::new(
+            Code::AmbiguousBrowser,
+            format!("{count} browsers are connected: {}", list(&matching)),
+            "Choose one with --browser and its name or id. The session then stays with it.",
+        )),
+    }
+}
+
+fn list(connections: &[Connection]) -> String {
+    let label =
+        |found: &Connection| format!("{} (id {})", inline(found.name(), 60), found.endpoint.id());
+    connections.iter().map(label).collect::<Vec<_>>().join(", ")
+}
+
+pub fn no_browser() -> Error {
+    Error::new(
+        Code::NoBrowser,
+        "no browser is connected",
+        "To use your own browser, start it; the first time, run `tabwire setup`. \
+         To use a separate browser with none of your logins, add --launch.",
+    )
+}
+
+pub fn pinned_browser_gone(session: &SessionName, name: &str) -> Error {
+    Error::new(
+        Code::NoBrowser,
+        format!("session {session} works in {}, which is not connected", inline(name, 60)),
+        "Start that browser (`tabwire setup` mends its link), or move the session: \
+         --browser NAME for another of `tabwire browsers`, --launch for a separate one.",
+    )
+}

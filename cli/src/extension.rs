@@ -1,0 +1,20 @@
+//! The extension, as the build embedded it.
+
+use crate::home::replace_file;
+use std::{fs, path::Path};
+use tabwire_protocol::Result;
+
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension_files.rs"));
+
+/// Writes the extension into the folder, and says whether anything there changed.
+pub fn unpack(folder: &Path) -> Result<bool> {
+    let mut changed = false;
+    for (name, bytes) in FILES {
+        let path = folder.join(name);
+        if !fs::read(&path).is_ok_and(|present| present == *bytes) {
+            replace_file(&path, |draft| fs::write(draft, bytes))?;
+            changed = true;
+        }
+    }
+    Ok(changed)
+}

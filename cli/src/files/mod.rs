@@ -1,0 +1,7 @@
+//! The agent's files. Only the CLI touches them, so the agent's sandbox applies.
+
+mod read;
+mod save;
+
+pub use read::read_inputs;
+pub use save::save_output;

@@ -1,0 +1,193 @@
+//! Carries each client's messages to the extension and back.
+
+use crate::{endpoint::Claim, frame, socket::require_same_user};
+use interprocess::local_socket::tokio::{Stream, prelude::*};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use std::{io, mem, path::Path};
+use tabwire_protocol::link::{self, Envelope, Greeting, Hello, MESSAGE_BYTES, UNCARRIED};
+use tabwire_protocol::{Code, EngineMessage, Error, PROTOCOL, Reply, VERSION};
+use tokio::io::{AsyncWriteExt, BufReader};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::task::{AbortHandle, JoinSet};
+
+/// How much may wait for a client that does not read, before it is dropped.
+const BACKLOG_BYTES: usize = 2 * MESSAGE_BYTES;
+
+/// One end of the link to the extension, whatever carries it.
+pub struct Transport {
+    pub incoming: mpsc::Receiver<Envelope>,
+    pub outgoing: mpsc::Sender<Envelope>,
+}
+
+impl Transport {
+    /// Two ends: one for [`route`], and one for the code that does the carrying.
+    pub fn pair() -> (Self, Self) {
+        // Short queues make clients take turns, so a large upload does not hold up a click.
+        let (there, back) = (mpsc::channel(4), mpsc::channel(4));
+        (Self { incoming: back.1, outgoing: there.0 }, Self { incoming: there.1, outgoing: back.0 })
+    }
+}
+
+/// Listens in `run_folder` for the profile that says hello, until its extension goes.
+pub async fn route(run_folder: &Path, mut extension: Transport) -> io::Result<()> {
+    let hello = match extension.incoming.recv().await {
+        Some(Envelope::Hello(hello)) => hello,
+        Some(_) => return Err(io::Error::other("the extension did not start with a hello")),
+        None => return Ok(()),
+    };
+    let claim = Claim::take(run_folder, &hello.profile).await?;
+    let mut router = Router::new(hello, extension.outgoing);
+    loop {
+        tokio::select! {
+            envelope = extension.incoming.recv() => match envelope {
+                Some(envelope) => router.deliver(envelope)?,
+                None => break,
+            },
+            stream = claim.listener.accept() => match stream {
+                Ok(stream) => router.admit(stream)?,
+                // Out of descriptors, most likely. The clients that are here carry on.
+                Err(_) => tokio::time::sleep(Duration::from_millis(10)).await,
+            },
+            Some(_) = router.tasks.join_next() => router.forget_departed(),
+        }
+    }
+    drop(claim);
+    router.flush().await;
+    Ok(())
+}
+
+/// A whole frame, and its share of the client's backlog.
+type Queued = (Vec<u8>, OwnedSemaphorePermit);
+
+struct Client {
+    /// The parts so far of the message that is arriving, unless it has outgrown the limit.
+    arriving: io::Result<String>,
+    queue: mpsc::UnboundedSender<Queued>,
+    backlog: Arc<Semaphore>,
+    task: AbortHandle,
+}
+
+impl Client {
+    /// Never waits, so a slow client cannot stall the others.
+    fn enqueue(&self, frame: Vec<u8>) {
+        match Arc::clone(&self.backlog).try_acquire_many_owned(frame.len() as u32) {
+            Ok(share) => drop(self.queue.send((frame, share))),
+            Err(_) => self.task.abort(),
+        }
+    }
+}
+
+struct Router {
+    hello: Hello,
+    extension: mpsc::Sender<Envelope>,
+    clients: HashMap<u32, Client>,
+    tasks: JoinSet<()>,
+    last_id: u32,
+}
+
+impl Router {
+    fn new(hello: Hello, extension: mpsc::Sender<Envelope>) -> Self {
+        // Ids start from the clock, so a late answer to the last host's client reaches nobody.
+        let last_id = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32 >> 1;
+        Self { hello, extension, clients: HashMap::new(), tasks: JoinSet::new(), last_id }
+    }
+
+    fn admit(&mut self, stream: Stream) -> io::Result<()> {
+        if require_same_user(&stream).is_err() {
+            return Ok(());
+        }
+        self.last_id = self.last_id.wrapping_add(1);
+        let (queue, queued) = mpsc::unbounded_channel();
+        let task = self.tasks.spawn(serve(self.last_id, stream, queued, self.extension.clone()));
+        let backlog = Arc::new(Semaphore::new(BACKLOG_BYTES));
+        let client = Client { arriving: Ok(String::new()), queue, backlog, task };
+        let greeting =
+            Greeting { protocol: PROTOCOL, version: VERSION.into(), extension: self.hello.clone() };
+        client.enqueue(frame::encode(&serde_json::to_vec(&greeting)?)?);
+        self.clients.insert(self.last_id, client);
+        Ok(())
+    }
+
+    fn deliver(&mut self, envelope: Envelope) -> io::Result<()> {
+        match envelope {
+            Envelope::Hello(hello) => self.hello = hello,
+            Envelope::Gone { client } => {
+                self.clients.get(&client).iter().for_each(|c| c.task.abort())
+            }
+            Envelope::Part { client, text, last } => {
+                let Some(client) = self.clients.get_mut(&client) else { return Ok(()) };
+                let so_far = mem::replace(&mut client.arriving, Ok(String::new()));
+                let message = so_far.and_then(|so_far| {
+                    frame::within_limit(so_far.len() + text.len()).map(|_| so_far + &text)
+                });
+                match message {
+                    message if !last => client.arriving = message,
+                    Ok(message) => client.enqueue(frame::encode(message.as_bytes())?),
+                    Err(cause) => client.enqueue(refusal(&cause)?),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn forget_departed(&mut self) {
+        for (client, _) in self.clients.extract_if(|_, client| client.task.is_finished()) {
+            let extension = self.extension.clone();
+            tokio::spawn(async move { extension.send(Envelope::Gone { client }).await });
+        }
+    }
+
+    /// Lets clients take the answers that came just before the extension went.
+    async fn flush(mut self) {
+        self.clients.clear();
+        let _ = tokio::time::timeout(Duration::from_secs(1), self.tasks.join_all()).await;
+    }
+}
+
+/// Runs until the client hangs up, sends what is not a frame, or has no more to hear.
+async fn serve(
+    id: u32,
+    stream: Stream,
+    mut queued: mpsc::UnboundedReceiver<Queued>,
+    extension: mpsc::Sender<Envelope>,
+) {
+    let mut mid_frame = false;
+    let downstream = async {
+        while let Some((frame, _share)) = queued.recv().await {
+            mid_frame = true;
+            (&stream).write_all(&frame).await?;
+            mid_frame = false;
+        }
+        Ok(())
+    };
+    let upstream = async {
+        let mut reader = BufReader::new(&stream);
+        loop {
+            let message = frame::read_async(&mut reader).await?;
+            for part in link::parts(id, &message) {
+                // If the extension has gone, the router is about to close the queue.
+                let _ = extension.send(part).await;
+            }
+        }
+    };
+    let end: io::Result<()> =
+        tokio::select! { biased; end = downstream => end, end = upstream => end };
+    if let Err(cause) = end
+        && matches!(cause.kind(), io::ErrorKind::FileTooLarge | io::ErrorKind::InvalidData)
+        && !mid_frame
+        && let Ok(frame) = refusal(&cause)
+    {
+        let _ = tokio::time::timeout(Duration::from_secs(1), (&stream).write_all(&frame)).await;
+    }
+}
+
+fn refusal(cause: &io::Error) -> io::Result<Vec<u8>> {
+    let error = if cause.kind() == io::ErrorKind::FileTooLarge {
+        Error::new(Code::TooLarge, cause.to_string(), "Send or ask for less at a time.")
+    } else {
+        Error::new(Code::Usage, cause.to_string(), "Send a u32 length, then that much JSON.")
+    };
+    frame::encode(&serde_json::to_vec(&EngineMessage::Reply(Reply::failure(UNCARRIED, error)))?)
+}
