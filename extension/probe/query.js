@@ -1,17 +1,29 @@
-// Finds elements by CSS or XPath, through shadow roots.
+// Finds elements by CSS, XPath, text or an attribute, through shadow roots.
 
-/** The document and every shadow root in it. */
-function allRoots() {
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = [document];
-  for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    while (walker.nextNode()) {
-      const shadow = shadowRootOf(/** @type {Element} */ (walker.currentNode));
-      if (shadow) roots.push(shadow);
-    }
+/** @typedef {{text: string, exact: boolean}} Wording */
+/** @typedef {{contains: string | null, wanted: boolean}} SelectorTest */
+/** @typedef {{after: string, css: string, tests: SelectorTest[]}} SelectorStep */
+
+/**
+ * Every element under `root`, in order, with each shadow root's after its host.
+ * @param {ParentNode} root
+ * @param {Element[]} elements
+ */
+function everyElement(root = document, elements = []) {
+  for (const element of root.querySelectorAll("*")) {
+    elements.push(element);
+    const shadow = shadowRootOf(element);
+    if (shadow) everyElement(shadow, elements);
   }
-  return roots;
+  return elements;
+}
+
+/**
+ * The node that holds this one: its parent, or the host of its shadow root.
+ * @param {Node} node
+ */
+function holderOf(node) {
+  return node instanceof ShadowRoot ? node.host : node.parentNode;
 }
 
 /** @param {string} path */
@@ -21,21 +33,150 @@ function byXPath(path) {
   return nodes.filter((node) => node instanceof Element);
 }
 
+/** @param {SelectorStep[][]} selectors */
+function bySelectors(selectors) {
+  // Refuses a malformed step even where there is nothing to try it on.
+  for (const { css } of selectors.flat()) document.createDocumentFragment().querySelector(css);
+  const elements = everyElement();
+  const found = selectors.map((steps) => {
+    /** @type {Set<Element> | undefined} */
+    let reached;
+    for (const { after, css, tests } of steps) {
+      const follows = reached && followsFrom(reached, after);
+      /** @param {Element} element */
+      const fits = (element) =>
+        Element.prototype.matches.call(element, css) &&
+        (!follows || follows(element)) &&
+        tests.every((test) => passesTest(element, test));
+      reached = new Set(elements.filter(fits));
+    }
+    return reached;
+  });
+  return elements.filter((element) => found.some((reached) => reached?.has(element)));
+}
+
 /**
- * @param {{css: string} | {xpath: string}} target
- * @returns {{number: number, shown: boolean}[] | null} null if the selector is malformed.
+ * A test of whether a combinator leads to an element from one of `starts`.
+ * @param {Set<Element>} starts
+ * @param {string} combinator
+ * @returns {(element: Element) => boolean}
  */
-function query(target) {
+function followsFrom(starts, combinator) {
+  const link = "+~".includes(combinator) ? "previousElementSibling" : "parentElement";
+  const goesOn = " ~".includes(combinator);
+  // Elements are asked about in order, so remembering each answer keeps a long list linear.
+  /** @type {Map<Element, boolean>} */
+  const answers = new Map();
+  return (element) => {
+    let earlier = element[link];
+    while (goesOn && earlier && !starts.has(earlier) && !answers.has(earlier)) earlier = earlier[link];
+    const answer = earlier !== null && (starts.has(earlier) || (goesOn && answers.get(earlier) === true));
+    answers.set(element, answer);
+    return answer;
+  };
+}
+
+/**
+ * @param {Element} element
+ * @param {SelectorTest} test
+ */
+function passesTest(element, { contains, wanted }) {
+  if (contains === null) return isShown(element) === wanted;
+  return wordingPattern({ text: contains, exact: false }).test(element.textContent) === wanted;
+}
+
+/**
+ * @param {Wording} wording
+ * @param {boolean} whole whether it must be all of a text
+ */
+function wordingPattern({ text, exact }, whole = exact) {
+  const source = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll(" ", "\\s+");
+  return new RegExp(whole ? `^\\s*${source}\\s*$` : source, exact ? "" : "iu");
+}
+
+/**
+ * The smallest elements that hold the wording, each with its text.
+ * @param {Wording} wording
+ * @returns {[Element, string][]}
+ */
+function byText(wording) {
+  const pattern = wordingPattern(wording);
+  /** @type {[Element, string][]} */
+  const found = [];
+  // An element that holds a match is not one, so its text is dropped rather than passed up.
+  /** @type {{text: string, holdsMatch: boolean}[]} */
+  const open = [{ text: "", holdsMatch: false }];
+  walkComposed(document.documentElement, {
+    enter(element) {
+      if (element.matches("head, script, style, noscript, textarea")) return false;
+      const isButton = element.matches("input:is([type=submit], [type=button], [type=reset])");
+      const text = element.localName === "br" ? " " : isButton ? element.getAttribute("value") : "";
+      open.push({ text: text ?? "", holdsMatch: false });
+      return true;
+    },
+    text(data) {
+      open[open.length - 1].text += data;
+    },
+    leave(element) {
+      const [parent, own] = open.slice(-2);
+      open.pop();
+      // A slot has no box to act on; what holds it does.
+      const isMatch = !own.holdsMatch && element.localName !== "slot" && pattern.test(own.text);
+      if (isMatch) found.push([element, own.text]);
+      if (isMatch || own.holdsMatch) parent.holdsMatch = true;
+      else parent.text += own.text;
+    },
+  });
+  return found;
+}
+
+/**
+ * @param {string} name
+ * @param {Wording} wording
+ * @returns {[Element, string][]}
+ */
+function byAttribute(name, wording) {
+  const pattern = wordingPattern(wording);
+  return everyElement().flatMap((element) => {
+    const value = element.getAttribute(name);
+    return value !== null && pattern.test(value) ? [[element, value]] : [];
+  });
+}
+
+/**
+ * @param {{css: SelectorStep[][]} | {xpath: string} | {text: Wording} | {attribute: [string, Wording]}} search
+ * @returns {{number: number, shown: boolean, whole: boolean}[] | null} null if it is malformed.
+ */
+function query(search) {
+  /** @type {(element: Element, whole?: boolean) => {number: number, shown: boolean, whole: boolean}} */
+  const report = (element, whole = true) => ({ number: numberOf(element), shown: isShown(element), whole });
   try {
-    const found =
-      "css" in target
-        ? allRoots().flatMap((root) => [...root.querySelectorAll(target.css)])
-        : byXPath(target.xpath);
-    return found.map((element) => ({ number: numberOf(element), shown: isShown(element) }));
+    if ("css" in search) return bySelectors(search.css).map((element) => report(element));
+    if ("xpath" in search) return byXPath(search.xpath).map((element) => report(element));
   } catch (error) {
     if (error instanceof DOMException || error instanceof TypeError) return null;
     throw error;
   }
+  const whole = wordingPattern("text" in search ? search.text : search.attribute[1], true);
+  const found = "text" in search ? byText(search.text) : byAttribute(...search.attribute);
+  return found.map(([element, text]) => report(element, whole.test(text)));
+}
+
+/**
+ * Those of `candidates` that are inside one of `containers`, or, if `orSelf`, are one.
+ * @param {number[]} candidates
+ * @param {number[]} containers
+ * @param {boolean} orSelf
+ */
+function thoseInside(candidates, containers, orSelf) {
+  /** @type {Set<Node | undefined>} */
+  const outer = new Set(containers.map(elementOf));
+  return candidates.filter((number) => {
+    const element = elementOf(number);
+    let node = element && (orSelf ? element : holderOf(element));
+    while (node && !outer.has(node)) node = holderOf(node);
+    return Boolean(node);
+  });
 }
 
 /**

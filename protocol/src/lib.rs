@@ -10,7 +10,10 @@ mod duration;
 mod error;
 pub mod link;
 mod message;
+mod numbers;
 mod observation;
+mod picture;
+pub mod selector;
 mod target;
 pub mod text;
 mod text_input;
@@ -20,8 +23,10 @@ pub use definition::{Behaviour, Definition, Dispatch, Entry, Handler, Level, Loc
 pub use duration::Millis;
 pub use error::{Code, Error, Result};
 pub use message::{Answer, ClientMessage, EngineMessage, File, Options, Page, Reply, Request};
+pub use numbers::{Ref, TabId};
 pub use observation::Observation;
-pub use target::{Ref, TabId, Target};
+pub use picture::Picture;
+pub use target::{Target, Wording};
 pub use text_input::TextInput;
 
 /// Rises whenever a message changes in a way that an older peer would misread.

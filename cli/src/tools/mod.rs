@@ -1,5 +1,8 @@
 //! The commands that the CLI runs itself.
 
+mod find;
+mod read;
+
 use crate::{client::Client, install, print::Report};
 use clap::Subcommand;
 use std::path::PathBuf;
@@ -8,6 +11,8 @@ use tabwire_protocol::Result;
 
 #[derive(Debug, Subcommand)]
 pub enum Tool {
+    Find(find::Find),
+    Read(read::Read),
     /// Install tabwire for a browser
     Setup {
         #[arg(long)]
@@ -24,6 +29,11 @@ pub enum Tool {
 
 impl Tool {
     pub fn run(self, client: &mut Client) -> Result<Report> {
+        match self {
+            Self::Find(find) => return find.run(client),
+            Self::Read(read) => return read.run(client),
+            _ => {}
+        }
         if let Self::Setup { user_data_dir, .. } = self {
             install::copy_into(&client.home)?;
             let manifest = HostManifest::new(&client.home.program(), []);

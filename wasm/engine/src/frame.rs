@@ -33,14 +33,17 @@ impl Frame {
         Some(Self { tab: self.tab.clone(), id })
     }
 
+    pub fn children(&self) -> Vec<Self> {
+        let child = |id: &FrameId| Self { tab: self.tab.clone(), id: id.clone() };
+        self.tab.state().frames.children(&self.id).map(child).collect()
+    }
+
     /// This frame and all below it, parents before children.
     pub fn with_descendants(&self) -> Vec<Self> {
-        let state = self.tab.state();
         let mut frames = vec![self.clone()];
         let mut next = 0;
-        while let Some(parent) = frames.get(next).map(|frame| frame.id.clone()) {
-            let children = state.frames.children(&parent);
-            frames.extend(children.map(|id| Self { tab: self.tab.clone(), id: id.clone() }));
+        while let Some(children) = frames.get(next).map(Self::children) {
+            frames.extend(children);
             next += 1;
         }
         frames

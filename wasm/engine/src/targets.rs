@@ -4,8 +4,9 @@ use crate::context::Context;
 use crate::frame::{Element, Frame};
 use crate::{grants, sight};
 use futures_util::future::join_all;
-use serde::Deserialize;
-use tabwire_protocol::{Code, Error, Result, Target};
+use serde::{Deserialize, Serialize};
+use std::collections::{HashMap, HashSet};
+use tabwire_protocol::{Code, Error, Result, Target, Wording, selector};
 
 /// How many candidates the error for an ambiguous target lists.
 const LISTED: usize = 8;
@@ -14,16 +15,47 @@ pub struct Match {
     pub element: Element,
     /// Whether it takes up room on the page.
     pub shown: bool,
+    /// False if a locator's text is only part of the element's.
+    pub whole: bool,
 }
 
-/// Everything that `target` names now.
+/// What the probe can look for by itself.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Search<'a> {
+    Css(Vec<Vec<selector::Step>>),
+    XPath(&'a str),
+    Text(&'a Wording),
+    Attribute(&'a str, &'a Wording),
+}
+
+/// Everything that `target` names now: in order within a frame, and parents before their frames.
 pub async fn all(cx: &Context, target: &Target) -> Result<Vec<Match>> {
-    if let Target::Ref(reference) = target {
-        return Ok(vec![Match { element: sight::resolve_ref(cx, *reference).await?, shown: true }]);
-    }
+    let search = match target {
+        Target::Ref(reference) => {
+            let element = sight::resolve_ref(cx, *reference).await?;
+            return Ok(vec![Match { element, shown: true, whole: true }]);
+        }
+        Target::Nth { of, index } => {
+            let mut matches = Box::pin(all(cx, of)).await?.into_iter();
+            let found = match usize::try_from(*index) {
+                Ok(index) => matches.nth(index),
+                Err(_) => matches.nth_back(index.unsigned_abs() as usize - 1),
+            };
+            return Ok(found.into_iter().collect());
+        }
+        Target::Within { outer, inner } => return Box::pin(within(cx, outer, inner)).await,
+        Target::Role { .. } | Target::Label(_) => {
+            return Err(Error::internal("locators by role and label need the page model"));
+        }
+        Target::Css(css) => Search::Css(selector::steps(css)),
+        Target::XPath(path) => Search::XPath(path),
+        Target::Text(wording) => Search::Text(wording),
+        Target::Attribute { name, value } => Search::Attribute(name, value),
+    };
     let mut frames = cx.frames().await?;
     frames.retain(|frame| cx.may_read(frame));
-    let searches = frames.iter().map(|frame| frame.unless_stuck(search(frame, target)));
+    let searches = frames.iter().map(|frame| frame.unless_stuck(search.run(frame, target)));
     let mut searched = join_all(searches).await.into_iter();
     let mut matches = searched.next().transpose()?.unwrap_or_default();
     // An inner frame that cannot be read holds nothing that could be used.
@@ -31,12 +63,47 @@ pub async fn all(cx: &Context, target: &Target) -> Result<Vec<Match>> {
     Ok(matches)
 }
 
-/// The one element that `target` names now. Hidden twins do not make a target ambiguous.
+/// The matches of `inner` that are inside a match of `outer`, in its document or a frame below.
+async fn within(cx: &Context, outer: &Target, inner: &Target) -> Result<Vec<Match>> {
+    let containers = all(cx, outer).await?;
+    let numbers_beside = |matches: &[Match], element: &Element| -> Vec<u32> {
+        let ids = matches.iter().map(|found| found.element.id);
+        ids.filter(|id| id.document == element.id.document).map(|id| id.number).collect()
+    };
+    let inside = async |element: &Element, candidates: Vec<u32>, or_self: bool| {
+        let arguments = (candidates, numbers_beside(&containers, element), or_self);
+        element.frame.probe::<HashSet<u32>>("thoseInside", arguments).await
+    };
+    let frame_is_inside = async |frame: &Frame| -> Result<bool> {
+        let mut next = frame.owner().await?;
+        while let Some(owner) = next {
+            if !inside(&owner, vec![owner.id.number], true).await?.is_empty() {
+                return Ok(true);
+            }
+            next = owner.frame.owner().await?;
+        }
+        Ok(false)
+    };
+    let mut matches = all(cx, inner).await?;
+    let one_of_each: HashMap<_, _> =
+        matches.iter().map(|found| (found.element.id.document, found.element.clone())).collect();
+    for (document, element) in one_of_each {
+        if !frame_is_inside(&element.frame).await? {
+            let kept = inside(&element, numbers_beside(&matches, &element), false).await?;
+            matches.retain(|m| {
+                m.element.id.document != document || kept.contains(&m.element.id.number)
+            });
+        }
+    }
+    Ok(matches)
+}
+
+/// The one element that `target` names now. Hidden twins do not make a target ambiguous, and nor
+/// does "Save draft" beside "Save".
 pub async fn one(cx: &Context, target: &Target) -> Result<Element> {
     let mut matches = all(cx, target).await?;
-    if matches.iter().any(|found| found.shown) {
-        matches.retain(|found| found.shown);
-    }
+    let best = matches.iter().map(|found| (found.shown, found.whole)).max();
+    matches.retain(|found| Some((found.shown, found.whole)) == best);
     let mut elements: Vec<_> = matches.into_iter().map(|found| found.element).collect();
     if elements.len() > 1 {
         return Err(ambiguous(cx, target, &elements).await?);
@@ -49,20 +116,25 @@ pub async fn one(cx: &Context, target: &Target) -> Result<Element> {
     Ok(element)
 }
 
-async fn search(frame: &Frame, target: &Target) -> Result<Vec<Match>> {
-    #[derive(Deserialize)]
-    struct Found {
-        number: u32,
-        shown: bool,
+impl Search<'_> {
+    async fn run(&self, frame: &Frame, target: &Target) -> Result<Vec<Match>> {
+        #[derive(Deserialize)]
+        struct Found {
+            number: u32,
+            shown: bool,
+            whole: bool,
+        }
+        let base = frame.element(0).await?;
+        let found: Option<Vec<Found>> = frame.probe("query", [self]).await?;
+        let found = found.ok_or_else(|| {
+            let hint = "Give a ref such as @e5, CSS, XPath that starts with //, or a locator such \
+                        as text=Save.";
+            Error::new(Code::InvalidSelector, format!("{target} is not a valid selector"), hint)
+        })?;
+        let matched =
+            |Found { number, shown, whole }| Match { element: base.sibling(number), shown, whole };
+        Ok(found.into_iter().map(matched).collect())
     }
-    let base = frame.element(0).await?;
-    let found: Option<Vec<Found>> = frame.probe("query", [target]).await?;
-    let found = found.ok_or_else(|| {
-        let hint = "Give a ref such as @e5, a CSS selector, or XPath that starts with //.";
-        Error::new(Code::InvalidSelector, format!("{target} is not a valid selector"), hint)
-    })?;
-    let matched = |Found { number, shown }| Match { element: base.sibling(number), shown };
-    Ok(found.into_iter().map(matched).collect())
 }
 
 async fn ambiguous(cx: &Context, target: &Target, elements: &[Element]) -> Result<Error> {

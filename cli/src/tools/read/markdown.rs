@@ -1,0 +1,119 @@
+//! HTML to Markdown.
+
+use dom_smoothie::Readability;
+use htmd::element_handler::{Element, HandlerResult, Handlers};
+use htmd::options::{BrStyle, BulletListMarker, NestingDepthLimit, Options};
+use tabwire_protocol::{Code, Error, Result};
+
+/// The probe writes 150 levels for each frame, and the converter recurses once for each.
+const DEEPEST: usize = 600;
+
+/// Addresses are most of a page's tokens, so they are left out unless `links` asks for them.
+pub fn from_html(html: &str, links: bool) -> Result<String> {
+    let options = Options {
+        br_style: BrStyle::TwoSpaces,
+        bullet_list_marker: BulletListMarker::Dash,
+        ul_bullet_spacing: 1,
+        ol_number_spacing: 1,
+        pad_table_cells: false,
+        bare_pre_as_code_block: true,
+        nesting_depth_limit: NestingDepthLimit::Error(DEEPEST),
+        ..Options::default()
+    };
+    let mut converter = htmd::HtmlToMarkdown::builder().options(options);
+    if !links {
+        converter = converter.add_handler(vec!["a"], |handlers: &dyn Handlers, link: &Element| {
+            Some(handlers.walk_children_content(link.node, link.context).into())
+        });
+    }
+    let image = move |handlers: &dyn Handlers, image: &Element| {
+        if links && image.node.attr("src").is_some() {
+            return handlers.fallback(image);
+        }
+        let alt = image.node.attr("alt")?.replace(['[', ']'], "");
+        Some(format!("![{}]", alt.split_whitespace().collect::<Vec<_>>().join(" ")).into())
+    };
+    converter = converter.add_handler(vec!["img"], image).add_handler(vec!["tr"], headerless_row);
+    converter.build().convert(html).map_err(|_| {
+        let message = format!("the page's frames nest more than {DEEPEST} elements deep");
+        Error::new(
+            Code::TooLarge,
+            message,
+            "Use `tabwire get text`, or choose one with `tabwire frame`.",
+        )
+    })
+}
+
+/// Markdown has no table without a header, and htmd would make each cell a paragraph. That suits
+/// only a table used for layout.
+fn headerless_row(handlers: &dyn Handlers, row: &Element) -> Option<HandlerResult> {
+    let children = row.node.children();
+    let cells = children.iter().filter(|cell| cell.tag_name().is_some());
+    let cells =
+        cells.map(|cell| handlers.walk_children_content(&cell, row.context).trim().to_owned());
+    let cells: Vec<_> = cells.collect();
+    let is_layout = cells.iter().any(|cell| cell.contains('\n'));
+    let row = if is_layout {
+        format!("\n\n{}\n\n", cells.join("\n\n"))
+    } else {
+        cells.join(" | ") + "\n"
+    };
+    Some(row.into())
+}
+
+/// The article if the page is one, and otherwise its main landmark.
+pub fn main_content(html: &str) -> Option<String> {
+    let mut reader = Readability::new(html, None, None).ok()?;
+    let landmark = reader.doc.select("main, [role=main]").first();
+    let landmark = landmark.exists().then(|| landmark.html().to_string());
+    // Readability takes the page's heading out of the article.
+    let heading = reader.doc.select("h1").first().html();
+    let article = reader.is_probably_readable().then(|| reader.parse().ok()).flatten();
+    article.map(|article| format!("{heading}{}", article.content)).or(landmark)
+}
+
+/// A page's text cannot pass for a ref, or steer a terminal.
+pub fn harmless(text: &str) -> String {
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .replace(|c: char| c.is_control() && !"\n\t".contains(c), "");
+    // The converter has already escaped those in prose.
+    let escape = |text: String, mark: &str| {
+        text.replace(&format!("\\{mark}"), mark).replace(mark, &format!("\\{mark}"))
+    };
+    ["[ref=", "](@"].into_iter().fold(text, escape)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_cost_tokens_only_when_asked_for() {
+        let html = r#"<p>See <a href="https://a.example/x">the <b>guide</b></a> <img alt="A map" src="https://a.example/m.png"><img src="https://a.example/dot.png">"#;
+        assert_eq!(from_html(html, false).unwrap(), "See the **guide** ![A map]");
+        let linked = from_html(html, true).unwrap();
+        assert!(
+            linked
+                .contains("[the **guide**](https://a.example/x) ![A map](https://a.example/m.png)")
+        );
+    }
+
+    #[test]
+    fn cells_stay_apart_with_or_without_a_header() {
+        let table = |first| {
+            from_html(&format!("<table>{first}<tr><td>1<td>2<tr><td>3<td>4</table>"), false)
+                .unwrap()
+        };
+        assert_eq!(table("<tr><th>A<th>B"), "| A | B |\n| - | - |\n| 1 | 2 |\n| 3 | 4 |");
+        assert_eq!(table(""), "1 | 2\n3 | 4");
+    }
+
+    #[test]
+    fn page_text_cannot_pass_for_a_ref() {
+        assert_eq!(
+            harmless("[ref=e1] \\[ref=e2] [a](@e3)\x1b[0m\r\n"),
+            "\\[ref=e1] \\[ref=e2] [a\\](@e3)[0m\n"
+        );
+    }
+}

@@ -1,0 +1,155 @@
+// Facts about one element or one document, for `get` and its kin.
+
+function documentFacts() {
+  return { title: document.title, mime: document.contentType };
+}
+
+/**
+ * What each secret field holds, now and in its markup, so that the engine can mask it.
+ * @returns {{markup: string, values: string[]}[]}
+ */
+function secretFields() {
+  const fields = /** @type {HTMLInputElement[]} */ (everyElement().filter(isSecret));
+  return fields.map((field) => ({ markup: field.outerHTML, values: [field.value, field.defaultValue] }));
+}
+
+function documentMarkup() {
+  return document.documentElement ? markupOf(document.documentElement, true) : "";
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} outer
+ */
+function markupOf(element, outer) {
+  const inside = [element, ...everyElement(element), ...everyElement(shadowRootOf(element) ?? new DocumentFragment())];
+  const inner = element.getHTML({ shadowRoots: inside.flatMap((host) => shadowRootOf(host) ?? []) });
+  if (!outer) return inner;
+  // A copy in a document of its own runs no constructor and loads nothing.
+  const empty = document.implementation.createHTMLDocument().importNode(element).outerHTML;
+  const end = empty.endsWith(`</${element.localName}>`) ? `</${element.localName}>` : "";
+  return empty.slice(0, empty.length - end.length) + inner + end;
+}
+
+/**
+ * The field that an element stands for: itself, a label's, or the one that a component wraps.
+ * @param {Element} element
+ * @returns {Element}
+ */
+function fieldBehind(element) {
+  if (element instanceof HTMLLabelElement) return element.control ?? element;
+  const shadow = shadowRootOf(element);
+  const fields = shadow ? everyElement(shadow).filter((inner) => inner.matches("input, textarea, select")) : [];
+  return fields.length === 1 ? fields[0] : element;
+}
+
+/**
+ * @param {Element} element
+ * @returns {{value: string | null, secret: boolean}}
+ */
+function heldValue(element) {
+  const field = fieldBehind(element);
+  const read = () => {
+    if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ value }) => value).join("\n");
+    if (field instanceof HTMLInputElement && field.files) return [...field.files].map(({ name }) => name).join("\n");
+    if (field.matches("input, textarea, output, option, progress, meter") && "value" in field) return String(field.value);
+    if (field instanceof HTMLElement && field.isContentEditable) return field.innerText;
+    return field.getAttribute("aria-valuetext") ?? field.getAttribute("aria-valuenow");
+  };
+  return { value: read(), secret: isSecret(field) };
+}
+
+/** @param {Element} element */
+function ownFacts(element) {
+  const names = Element.prototype.getAttributeNames.call(element);
+  return {
+    tag: element.localName,
+    attributes: Object.fromEntries(names.map((name) => [name, element.getAttribute(name)])),
+    secret: isSecret(fieldBehind(element)),
+  };
+}
+
+/**
+ * @param {Element} element
+ * @param {string[] | null} names or else all
+ * @returns {Record<string, string>} without those that CSS does not know
+ */
+function computedStyles(element, names) {
+  const style = getComputedStyle(element);
+  const known = names?.filter((name) => CSS.supports(name, "initial")) ?? [...style];
+  return Object.fromEntries(known.map((name) => [name, style.getPropertyValue(name)]));
+}
+
+/**
+ * Asks this document's own server, with its cookies. It never follows a redirect to another origin.
+ * @param {string} url
+ * @param {string} accept
+ * @param {number} mostBytes
+ */
+async function fetchSource(url, accept, mostBytes) {
+  try {
+    const response = await fetch(url, { mode: "same-origin", headers: { accept } });
+    let bytes = 0;
+    const counted = new TransformStream({
+      transform(chunk, stream) {
+        if ((bytes += chunk.length) > mostBytes) stream.terminate();
+        else stream.enqueue(chunk);
+      },
+    });
+    const text = await new Response(response.body?.pipeThrough(counted)).text();
+    const mime = response.headers.get("content-type") ?? "";
+    return { url: response.url, status: response.status, mime, text: bytes > mostBytes ? null : text };
+  } catch {
+    return null;
+  }
+}
+
+/** The text of a document that is not HTML, which Chrome shows in a `<pre>` beside its own controls. */
+function plainDocument() {
+  return (document.querySelector("body > pre") ?? document.documentElement).textContent;
+}
+
+/**
+ * The box around all that an element draws, if it draws anything.
+ * @param {Element} element
+ * @returns {DOMRect | null}
+ */
+function shownBox(element) {
+  if (!isShown(element)) return null;
+  const own = element.getBoundingClientRect();
+  if (own.width > 0 && own.height > 0) return own;
+  return contentBoxes(element).reduce((a, b) => {
+    const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+    return new DOMRect(x, y, Math.max(a.right, b.right) - x, Math.max(a.bottom, b.bottom) - y);
+  });
+}
+
+/**
+ * Where an `<iframe>` draws its document, and how much it scales it.
+ * @param {HTMLElement} owner
+ */
+function contentPlacement(owner) {
+  const { x, y, width, height } = owner.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  const [across, down] = [width / owner.offsetWidth || 1, height / owner.offsetHeight || 1];
+  const [left, top] = [owner.clientLeft + parseFloat(paddingLeft), owner.clientTop + parseFloat(paddingTop)];
+  return { x: x + left * across, y: y + top * down, across, down };
+}
+
+function windowFacts() {
+  return { width: innerWidth, height: innerHeight, ratio: devicePixelRatio };
+}
+
+/**
+ * Scrolls an element into view, unless all of it is there already.
+ * @param {Element} element
+ */
+function scrollForPicture(element) {
+  const before = element.getBoundingClientRect();
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const after = element.getBoundingClientRect();
+  // At the nearest edge it could lie under a sticky bar.
+  if (before.x !== after.x || before.y !== after.y) {
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  }
+}

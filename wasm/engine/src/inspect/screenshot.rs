@@ -1,0 +1,168 @@
+//! `screenshot`.
+
+use super::places;
+use crate::context::Context;
+use crate::frame::Frame;
+use crate::world::as_page_changed;
+use crate::{grants, targets};
+use base64::prelude::*;
+use futures_util::future::try_join;
+use serde::Deserialize;
+use serde_json::json;
+use tabwire_protocol::commands::inspecting::{ImageFormat, Rect, Screenshot};
+use tabwire_protocol::{Code, Error, File, Handler, Level, Picture, Result, Target};
+
+/// Below this scale, ordinary text cannot be read.
+const LEGIBLE: f64 = 0.45;
+
+/// The viewport and the page, in CSS pixels from the viewport's corner.
+struct Layout {
+    viewport: Rect,
+    page: Rect,
+    zoom: f64,
+    /// The screen's pixels for each CSS pixel, zoom included.
+    ratio: f64,
+}
+
+impl Handler<Screenshot> for Context {
+    async fn handle(&self, command: Screenshot) -> Result<Picture> {
+        let (subject, path) = command.subject_and_path();
+        let format = choose_format(command.format, path.and_then(ImageFormat::of))?;
+        let target = subject.map(str::parse::<Target>).transpose()?;
+        if target.is_some() && command.full {
+            let message = "--full is the whole page, so it takes no target";
+            return Err(Error::new(Code::Usage, message, "Leave out one of them."));
+        }
+        let main = self.tab().await?.main_frame();
+        let element_box = match &target {
+            Some(target) => Some(bring_into_view(self, target).await?),
+            None => None,
+        };
+        let layout = layout_of(&main).await?;
+        let area = match element_box {
+            Some(area) => area.overlap(layout.page).ok_or_else(|| {
+                let hint = "Run `tabwire screenshot` to see the viewport.";
+                Error::new(Code::NotActionable, "the element is outside the page", hint)
+            })?,
+            None if command.full => layout.page,
+            None => layout.viewport,
+        };
+        let scale = scale_for(area, command.max_side)?;
+        if scale < LEGIBLE && command.max_side >= 2000 {
+            self.note("text is too small to read at this scale; scroll, or name an element");
+        }
+        let base64 = capture(&main, &layout, area, scale, (format, command.quality)).await?;
+        let bytes = BASE64_STANDARD.decode(&base64).map_err(Error::internal)?;
+        let size = imagesize::blob_size(&bytes).map_err(Error::internal)?;
+        let (width, height) = (size.width as u32, size.height as u32);
+        let picture =
+            Picture { width, height, scale, left: area.x, top: area.y, labels: Vec::new() };
+        let (name, mime) = (format!("screenshot.{}", format.extension()), format.mime().to_owned());
+        self.attach_file(File { name, mime, base64 });
+        Ok(picture)
+    }
+}
+
+fn choose_format(asked: Option<ImageFormat>, of_path: Option<ImageFormat>) -> Result<ImageFormat> {
+    if asked.zip(of_path).is_some_and(|(asked, of_path)| asked != of_path) {
+        let message = "--format and the path's extension disagree";
+        return Err(Error::new(Code::Usage, message, "Leave out --format; the path is enough."));
+    }
+    Ok(asked.or(of_path).unwrap_or(ImageFormat::Png))
+}
+
+async fn bring_into_view(cx: &Context, target: &Target) -> Result<Rect> {
+    let element = targets::one(cx, target).await?;
+    let mut last = places::shown_box(&element, target).await?;
+    if !grants::allows(cx, &element.frame, Level::Act) {
+        cx.note("a `read` grant does not scroll, so a pane may hide part of the element");
+        return Ok(last);
+    }
+    element.probe::<()>("scrollForPicture", ()).await?;
+    // A frame in another process scrolls its parents a little later. An animation never rests.
+    for _ in 0..5 {
+        element.frame.tab.main_frame().probe::<()>("nextFrame", ()).await?;
+        if std::mem::replace(&mut last, places::shown_box(&element, target).await?) == last {
+            break;
+        }
+    }
+    Ok(last)
+}
+
+async fn layout_of(main: &Frame) -> Result<Layout> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Metrics {
+        css_visual_viewport: Visual,
+        css_content_size: Rect,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Visual {
+        page_x: f64,
+        page_y: f64,
+        zoom: f64,
+    }
+    #[derive(Deserialize)]
+    struct Window {
+        width: f64,
+        height: f64,
+        ratio: f64,
+    }
+    let metrics = main.send::<Metrics>("Page.getLayoutMetrics", json!({}));
+    let metrics = async { metrics.await.map_err(as_page_changed) };
+    let (metrics, window) = try_join(metrics, main.probe("windowFacts", ())).await?;
+    let (Visual { page_x, page_y, zoom }, Window { width, height, ratio }) =
+        (metrics.css_visual_viewport, window);
+    let viewport = Rect { x: 0.0, y: 0.0, width, height };
+    Ok(Layout {
+        viewport,
+        page: Rect { x: -page_x, y: -page_y, ..metrics.css_content_size },
+        zoom,
+        ratio,
+    })
+}
+
+/// 1 if the picture fits. Otherwise three digits, rounded down, so that the reply can state it exactly.
+fn scale_for(area: Rect, max_side: u32) -> Result<f64> {
+    let fitting = (f64::from(max_side) / area.width.max(area.height).ceil()).min(1.0);
+    let digits = 10_f64.powf(2.0 - fitting.log10().floor());
+    let scale = (fitting * digits).floor() / digits;
+    if area.width.min(area.height) * scale >= 1.0 {
+        return Ok(scale);
+    }
+    let message = format!("{:.0}x{:.0} would be under a pixel across", area.width, area.height);
+    Err(Error::new(Code::TooLarge, message, "Take the viewport, or raise --max-side."))
+}
+
+async fn capture(
+    main: &Frame,
+    layout: &Layout,
+    area: Rect,
+    scale: f64,
+    (format, quality): (ImageFormat, u8),
+) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Captured {
+        data: String,
+    }
+    let Layout { viewport, page, zoom, ratio } = *layout;
+    let mut request = json!({ "format": format, "quality": quality, "optimizeForSpeed": true });
+    // A clip makes Chrome draw the page again, so the plain case goes without.
+    if area != viewport || scale != ratio {
+        // Chrome takes it from the page's corner, in CSS pixels times the zoom.
+        request["clip"] = json!({
+            "x": (area.x - page.x) * zoom,
+            "y": (area.y - page.y) * zoom,
+            "width": (area.width * zoom).max(1.0),
+            "height": (area.height * zoom).max(1.0),
+            "scale": scale / ratio,
+        });
+        // This resizes the page for a moment, which closes its menus, so only if it must.
+        let is_in_view =
+            |part: Rect| part.width + 1.0 > area.width && part.height + 1.0 > area.height;
+        request["captureBeyondViewport"] = (!area.overlap(viewport).is_some_and(is_in_view)).into();
+    }
+    let captured = main.send::<Captured>("Page.captureScreenshot", request).await;
+    Ok(captured.map_err(as_page_changed)?.data)
+}
