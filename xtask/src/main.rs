@@ -59,7 +59,8 @@ fn binary(profile: &str) -> Result<PathBuf> {
     install::rust_targets(&[install::WASM])?;
     cargo("build --locked --package tabwire --profile").arg(profile).run()?;
     // This program is in the `debug` folder of the same target folder, wherever that is.
-    let target = std::env::current_exe().unwrap_or_default().with_file_name("..");
+    let target = std::env::current_exe().unwrap_or_default();
+    let target = target.ancestors().nth(2).unwrap_or(&target);
     Ok(target.join(if profile == "dev" { "debug" } else { profile }).join("tabwire"))
 }
 

@@ -68,6 +68,25 @@ impl Drop for Guarded {
     }
 }
 
+/// Removes a folder if this process is killed, and so cannot do that itself.
+pub(crate) struct Sweeper(Child);
+
+impl Sweeper {
+    pub fn of(folder: &Path) -> Self {
+        // The pause lets the guarded programs end first.
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", r#"read -r _; sleep 1; rm -rf -- "$0""#]).arg(folder).process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Self(command.spawn().expect("start /bin/sh"))
+    }
+}
+
+impl Drop for Sweeper {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
 /// Empty for a process that has ended.
 pub(crate) fn arguments_of(id: u32) -> Vec<String> {
     let line = fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default();

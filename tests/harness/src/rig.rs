@@ -2,7 +2,7 @@
 
 use crate::browser::{self, Browser, Launch, OFFLINE_FLAGS, Profile};
 use crate::cli::{Call, Line, Outcome, Running};
-use crate::process::{Guarded, arguments_of, kill};
+use crate::process::{Guarded, Sweeper, arguments_of, kill};
 use crate::waiting::{PATIENCE, poll, wait_until};
 use crate::{Inspector, Response, Server};
 use serde_json::Value;
@@ -93,6 +93,7 @@ impl Builder {
             browser: None,
             server: Server::start(),
             display,
+            _sweeper: Sweeper::of(root.path()),
             root,
         };
         rig.write_chrome_wrapper();
@@ -116,6 +117,7 @@ pub struct Rig {
     server: Server,
     display: Guarded,
     root: TempDir,
+    _sweeper: Sweeper,
 }
 
 impl std::ops::Deref for Rig {
