@@ -12,6 +12,7 @@ const events = {
   "tabs.onRemoved": chrome.tabs.onRemoved,
   "tabs.onReplaced": chrome.tabs.onReplaced,
   "webNavigation.onCreatedNavigationTarget": chrome.webNavigation.onCreatedNavigationTarget,
+  "windows.onFocusChanged": chrome.windows.onFocusChanged,
 };
 
 /** @type {[string, unknown[]][] | undefined} */

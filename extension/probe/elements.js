@@ -31,3 +31,6 @@ function shadowRootOf(element) {
 function isSecret(element) {
   return element instanceof HTMLInputElement && element.type === "password";
 }
+
+/** @param {Element} element */
+function markSecret(element) {}

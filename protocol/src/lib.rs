@@ -8,12 +8,14 @@ pub mod commands;
 mod definition;
 mod duration;
 mod error;
+pub mod keys;
 pub mod link;
 mod message;
 mod numbers;
 mod observation;
 mod picture;
 pub mod selector;
+mod spot;
 mod target;
 pub mod text;
 mod text_input;
@@ -27,6 +29,8 @@ pub use numbers::{Ref, TabId};
 pub use observation::Observation;
 pub use picture::Picture;
 pub use target::{Target, Wording};
+pub use spot::{Point, Spot};
+pub use target::{Ref, TabId, Target};
 pub use text_input::TextInput;
 
 /// Rises whenever a message changes in a way that an older peer would misread.

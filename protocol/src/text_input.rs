@@ -13,11 +13,9 @@ pub struct TextInput {
     pub text: Option<String>,
     /// Read it from standard input
     #[arg(long)]
-    #[serde(skip)]
     pub stdin: bool,
     /// Read it from a file
     #[arg(long, value_name = "PATH")]
-    #[serde(skip)]
     pub file: Option<PathBuf>,
     /// Read it from an environment variable; it is never echoed
     #[arg(long, value_name = "NAME")]
@@ -27,6 +25,11 @@ pub struct TextInput {
 impl TextInput {
     pub fn as_str(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
+    }
+
+    /// Whether the text came from a file or a pipe, where the last line usually has an end.
+    pub fn is_from_stream(&self) -> bool {
+        self.stdin || self.file.is_some()
     }
 
     /// Whether the text must stay out of every reply.

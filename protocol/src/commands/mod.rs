@@ -1,11 +1,19 @@
 //! The command table. Each module is one heading of the help.
 
 pub mod inspecting;
+pub mod fields;
 pub mod navigation;
+pub mod pointer;
+pub mod scripting;
 pub mod sessions;
+pub mod tabs;
 
 crate::definition::command_groups! {
     navigation::Navigation,
     inspecting::Inspecting,
+    pointer::Pointer,
+    fields::Fields,
+    tabs::Tabs,
+    scripting::Scripting,
     sessions::Sessions,
 }

@@ -13,6 +13,7 @@ command_group! { Navigation, "Go somewhere", [
     #[command(alias = "go-forward")]
     Forward,
     Reload,
+    Pushstate,
 ]}
 
 /// Open a URL in the session's tab, and show what is on screen
@@ -59,4 +60,17 @@ impl Definition for Reload {
     type Output = Observation;
     const BEHAVIOUR: Behaviour = Behaviour::NAVIGATE;
     const EXAMPLES: &[&str] = &["tabwire reload"];
+}
+
+/// Change the URL without loading a page, as a single-page app's router does
+#[derive(Debug, Clone, Args, Serialize, Deserialize)]
+pub struct Pushstate {
+    /// A path, or a URL of the page's own origin
+    pub url: String,
+}
+
+impl Definition for Pushstate {
+    type Output = Observation;
+    const BEHAVIOUR: Behaviour = Behaviour::ACT;
+    const EXAMPLES: &[&str] = &["tabwire pushstate /orders/1041"];
 }

@@ -38,6 +38,8 @@ pub enum Event {
         tab: TabId,
         window: WindowId,
     },
+    /// `None` when the focus has left the browser.
+    WindowFocused(Option<WindowId>),
     /// A page opened a tab or a pop-up.
     TabOpened {
         tab: TabId,
@@ -82,6 +84,9 @@ impl Event {
             "tabs.onActivated" => {
                 let Activation { tab_id, window_id } = argument(0).parse()?;
                 Self::TabActivated { tab: tab_id, window: window_id }
+            }
+            "windows.onFocusChanged" => {
+                Self::WindowFocused(Some(argument(0).parse()?).filter(|id: &WindowId| id.0 >= 0))
             }
             "webNavigation.onCreatedNavigationTarget" => {
                 let NavigationTarget { tab_id, source_tab_id } = argument(0).parse()?;

@@ -34,6 +34,13 @@ pub enum Error {
     Shape(String),
 }
 
+impl Error {
+    /// Whether the debugger was detached after it had taken the call, which may well have run.
+    pub fn lost_the_answer(&self) -> bool {
+        matches!(self, Self::Refused(reason) if reason.starts_with("Detached while handling"))
+    }
+}
+
 impl From<JsValue> for Error {
     fn from(thrown: JsValue) -> Self {
         #[derive(serde::Deserialize)]

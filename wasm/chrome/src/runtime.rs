@@ -28,6 +28,8 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = ["chrome", "runtime"], js_name = getURL)]
     pub fn url_of(path: &str) -> String;
+    #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = userAgent)]
+    static USER_AGENT: String;
     fn fetch(url: &str) -> Promise;
     #[wasm_bindgen(method)]
     fn text(response: &Response) -> Promise;
@@ -39,6 +41,10 @@ extern "C" {
 /// The extension's origin, `chrome-extension://ID`.
 pub fn origin() -> String {
     url_of("").trim_end_matches('/').to_owned()
+}
+
+pub fn user_agent() -> String {
+    USER_AGENT.with(String::clone)
 }
 
 /// Reads one of the extension's own files.

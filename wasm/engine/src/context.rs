@@ -23,18 +23,26 @@ pub struct Context {
     deadline: Cell<Instant>,
     /// The error to give if the deadline comes now.
     obstacle: RefCell<Option<Error>>,
-    committed: Cell<bool>,
+    /// How many times the command has sent input that may have changed the page.
+    commits: Cell<u32>,
     /// Once a command has begun in a tab, it stays there.
     tab: RefCell<Option<Rc<Tab>>>,
+    got_to: RefCell<Option<String>>,
     notes: RefCell<Vec<String>>,
     file: RefCell<Option<File>>,
+}
+
+/// How things stood before a [`Context::commit`].
+pub struct Commitment {
+    commits: u32,
+    deadline: Instant,
 }
 
 impl Context {
     pub fn new(id: u32, client: Rc<Client>, options: Options, behaviour: Behaviour) -> Self {
         let session = engine().session(&options.session);
         let deadline = Instant::after(options.timeout.unwrap_or(behaviour.patience)).into();
-        let (obstacle, committed, tab, notes, file) = Default::default();
+        let (obstacle, commits, tab, got_to, notes, file) = Default::default();
         Self {
             session,
             options,
@@ -43,8 +51,9 @@ impl Context {
             client,
             deadline,
             obstacle,
-            committed,
+            commits,
             tab,
+            got_to,
             notes,
             file,
         }
@@ -118,25 +127,29 @@ impl Context {
 
     /// Marks the point after which the page may have been changed. From here on the command is
     /// never run again or cancelled, and to lose its answer is `outcome_unknown`.
-    pub fn commit(&self) {
-        self.committed.set(true);
+    pub fn commit(&self) -> Commitment {
+        let before = Commitment { commits: self.commits.get(), deadline: self.deadline.get() };
+        self.commits.set(before.commits + 1);
         self.obstacle.take();
         self.allow(self.patience());
+        before
     }
 
-    /// Takes back `commit`, when the page has shown that the input never reached it.
-    pub fn uncommit(&self) {
-        self.committed.set(false);
+    /// Undoes a `commit`, when the page has shown that the input never reached it.
+    pub fn take_back(&self, commitment: Commitment) {
+        self.commits.set(commitment.commits);
+        self.deadline.set(commitment.deadline);
     }
 
     pub fn has_committed(&self) -> bool {
-        self.committed.get()
+        self.commits.get() > 0
     }
 
     /// The one retry loop. It repeats `attempt` while the page is not ready for it, and the
-    /// deadline ends it with the last reason.
+    /// deadline ends it with the last reason. An attempt that sent input is never repeated.
     pub async fn keep_trying<T>(&self, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
         use Code::{ExpectationFailed, NotActionable, NotFound, PageChanged};
+        let commits = self.commits.get();
         let mut pause = 4;
         loop {
             match attempt().await {
@@ -144,7 +157,7 @@ impl Context {
                     if matches!(
                         error.code,
                         NotFound | NotActionable | ExpectationFailed | PageChanged
-                    ) =>
+                    ) && self.commits.get() == commits =>
                 {
                     self.waiting_for(error);
                 }
@@ -153,6 +166,11 @@ impl Context {
             clock::sleep(Millis(pause)).await;
             pause = (pause * 2).min(50);
         }
+    }
+
+    /// Says how far a command of several steps has got, in case it fails now.
+    pub fn has_got_to(&self, progress: String) {
+        self.got_to.replace(Some(progress));
     }
 
     pub async fn wait_for_turn(&self) -> MutexGuard<'_, ()> {
@@ -168,11 +186,11 @@ impl Context {
     pub async fn expires(&self) -> Error {
         loop {
             // A timer goes by even with no time left, so that `--timeout 0` gets one attempt.
-            clock::sleep(self.remaining().max(Millis(100))).await;
+            clock::sleep(self.remaining().clamp(Millis(100), Millis(1_000))).await;
             if self.deadline.get().has_passed() {
                 break;
             }
-            // The deadline has moved, and the client must not give up before it.
+            // The deadline can move, and the client must not give up before it.
             self.progress("");
         }
         let mut error = self.obstacle.take().unwrap_or_else(|| self.silence());
@@ -204,6 +222,10 @@ impl Context {
             Some(tab) if self.options.json => tab.page().await.ok(),
             _ => None,
         };
+        let outcome = outcome.map_err(|error| match self.got_to.take() {
+            Some(got_to) => Error { message: format!("{got_to}, then: {error}"), ..error },
+            None => error,
+        });
         let mut notes = self.notes.take();
         notes.extend(self.session.take_news());
         Reply { id: self.id, outcome, notes, page, file: self.file.take() }

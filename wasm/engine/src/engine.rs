@@ -1,5 +1,6 @@
 //! The worker's sessions, and the routing of Chrome's events to their tabs.
 
+use crate::popups::{self, Front};
 use crate::profile::Profile;
 use crate::session::Session;
 use crate::tab::Tab;
@@ -11,6 +12,7 @@ use tabwire_chrome::{self as chrome, Event, runtime};
 pub struct Engine {
     pub profile: RefCell<Profile>,
     pub probe_source: String,
+    pub front: RefCell<Front>,
     sessions: RefCell<BTreeMap<String, Rc<Session>>>,
 }
 
@@ -22,6 +24,7 @@ pub async fn start() -> chrome::Result<()> {
     let engine = Engine {
         profile: Profile::load().await?.into(),
         probe_source: runtime::read_file("probe.js").await?,
+        front: Front::of(&chrome::tabs::windows().await?).into(),
         sessions: RefCell::default(),
     };
     runtime::wake_regularly();
@@ -61,7 +64,14 @@ impl Engine {
             Event::TabReplaced { old, new } => {
                 self.tab(old).inspect(|tab| tab.on_replaced(new));
             }
-            Event::TabActivated { .. } | Event::TabOpened { .. } | Event::Wake => {}
+            Event::TabOpened { tab, opener } => {
+                self.tab(opener).inspect(|opener| popups::on_opened(opener, tab));
+            }
+            Event::TabActivated { tab, window } => {
+                self.front.borrow_mut().on_activated(window, tab)
+            }
+            Event::WindowFocused(window) => self.front.borrow_mut().on_focused(window),
+            Event::Wake => {}
         }
         Ok(())
     }

@@ -125,10 +125,34 @@ impl Element {
         name: &str,
         arguments: impl Serialize,
     ) -> Result<T> {
-        if self.frame.document().await? != self.id.document {
-            return Err(page_changed());
-        }
+        self.check_document().await?;
         self.frame.probe_on(self.id.number, name, arguments).await
+    }
+
+    /// Calls the probe in this element's document, whether or not the element is still there.
+    pub async fn probe_document<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        arguments: impl Serialize,
+    ) -> Result<T> {
+        self.check_document().await?;
+        self.frame.probe(name, arguments).await
+    }
+
+    async fn check_document(&self) -> Result<()> {
+        if self.frame.document().await? == self.id.document { Ok(()) } else { Err(page_changed()) }
+    }
+
+    /// The frame that this element holds, if it is an `<iframe>`.
+    pub async fn content_frame(&self) -> Result<Option<Frame>> {
+        let tab = &self.frame.tab;
+        let children: Vec<_> = tab.state().frames.children(&self.frame.id).cloned().collect();
+        for child in children.into_iter().map(|id| Frame { tab: tab.clone(), id }) {
+            if child.owner().await.ok().flatten().is_some_and(|owner| owner.id == self.id) {
+                return Ok(Some(child));
+            }
+        }
+        Ok(None)
     }
 
     /// Another element of the same document.

@@ -2,9 +2,12 @@
 //!
 //! There is one thread, so state is `Rc` and `RefCell`. No borrow is held across an `await`.
 
+mod actions;
 mod clock;
 mod context;
+mod dialog_commands;
 mod engine;
+mod eval;
 mod failure;
 mod frame;
 mod grants;
@@ -12,6 +15,7 @@ mod inspect;
 mod link;
 mod navigation;
 mod observe;
+mod popups;
 mod profile;
 mod rendered;
 mod requests;
@@ -19,6 +23,7 @@ mod session;
 mod session_commands;
 mod sight;
 mod tab;
+mod tab_commands;
 mod targets;
 mod world;
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
 use tabwire_chrome::Ignored;
-use tabwire_protocol::commands::navigation::{Back, Forward, Open, Reload};
+use tabwire_protocol::commands::navigation::{Back, Forward, Open, Pushstate, Reload};
 use tabwire_protocol::{Code, Error, Handler, Millis, Observation, Result, address};
 use url::Url;
 
@@ -91,6 +91,25 @@ impl Handler<Reload> for Context {
         navigate(self, async |watch| {
             tab.send::<Ignored>("Page.reload", json!({})).await?;
             has_moved(&tab, watch).await.map(|()| None)
+        })
+        .await
+    }
+}
+
+impl Handler<Pushstate> for Context {
+    async fn handle(&self, command: Pushstate) -> Result<Observation> {
+        crate::actions::perform(self, async |watch| {
+            let frame = self.tab().await?.main_frame();
+            let here = address::parse(&frame.url())?;
+            let url = here.join(&command.url).ok().filter(|url| url.origin() == here.origin());
+            let url = url.ok_or_else(|| {
+                let message = format!("{} is not on this page's origin", command.url);
+                Error::new(Code::Usage, message, "Give a path, or use `tabwire open URL`.")
+            })?;
+            watch.look_at(&frame, None).await?;
+            self.commit();
+            frame.probe::<()>("pushState", [url.as_str()]).await?;
+            Ok(format!("moved to {url}"))
         })
         .await
     }

@@ -2,10 +2,14 @@
 
 use crate::clock::{self, Instant};
 use crate::context::Context;
+use crate::failure::page_changed;
+use crate::frame::{Element, Frame};
 use crate::sight;
 use crate::tab::{Accepting, Mark, Stage, Tab};
+use serde::Deserialize;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use tabwire_protocol::{Behaviour, Code, Millis, Observation, Result};
+use tabwire_protocol::{Behaviour, Code, Error, Millis, Observation, Result};
 
 /// How long requests are waited for. A long poll never ends, and must not hold up the reply.
 const REQUESTS: Millis = Millis(1_000);
@@ -13,34 +17,81 @@ const REQUESTS: Millis = Millis(1_000);
 const PARSING: Millis = Millis(2_000);
 /// How long a page has to show the result of input before it is called busy.
 const ANSWER: Millis = Millis(4_000);
+/// How long the largest page may take to read.
+const READING: Millis = Millis(15_000);
+/// How long a timer that the input set is given to show its result. Debounces run to 300 ms.
+const TIMERS: Millis = Millis(450);
+/// An entrance that takes longer than this is not waited for.
+const ANIMATION: Millis = Millis(400);
 
 /// Begun before an action, and finished after it.
 pub struct Watch<'a> {
     cx: &'a Context,
     tab: Rc<Tab>,
     mark: Mark,
+    /// The frame whose probe is watching what the input sets going.
+    frame: RefCell<Option<Frame>>,
+    late_answer: Cell<bool>,
     _accepting: Accepting,
+}
+
+/// What the probe saw by the frame after the input.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Drawn {
+    began_timer: bool,
+    changed: bool,
+    animates_for: Millis,
 }
 
 impl<'a> Watch<'a> {
     pub fn begin(cx: &'a Context, tab: &Rc<Tab>) -> Self {
         let mark = tab.state().loading.mark();
         let _accepting = tab.accept_dialogs(cx.options.accept_dialog);
-        Self { cx, tab: tab.clone(), mark, _accepting }
+        tab.update(|state| state.windows_expected = 0);
+        let (frame, late_answer) = Default::default();
+        Self { cx, tab: tab.clone(), mark, frame, late_answer, _accepting }
     }
 
     pub fn mark(&self) -> Mark {
         self.mark
     }
 
+    /// Has the probe watch `frame` from now on. To be awaited just before input is sent there.
+    pub async fn look_at(&self, frame: &Frame, element: Option<&Element>) -> Result<()> {
+        self.frame.replace(Some(frame.clone()));
+        match element {
+            Some(element) => element.probe("beginWatching", ()).await,
+            None => frame.probe("beginWatching", ()).await,
+        }
+    }
+
+    /// Typing is often answered twice: at once, and again when it pauses.
+    pub fn expect_a_late_answer(&self) {
+        self.late_answer.set(true);
+    }
+
+    /// Gives up on `call` if the tab begins to leave the page, since Chrome then holds every call
+    /// until the next page has come.
+    pub async fn unless_leaving<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
+        let leaving = async {
+            self.tab.until(|state| state.loading.is_leaving_since(self.mark).then_some(())).await?;
+            Err(page_changed())
+        };
+        clock::race(call, leaving).await
+    }
+
     /// The action has happened, so nothing that goes wrong from here on makes it a failure.
     pub async fn finish(self, done: impl Into<String>) -> Observation {
         let mut observation = Observation { done: done.into(), ..Observation::default() };
-        let seen = if self.cx.options.no_observe {
-            self.tab.check_usable()
-        } else {
-            self.look(&mut observation).await
-        };
+        let mut seen = self.look(&mut observation).await;
+        let opener = self.tab.state().opener.filter(|id| self.cx.session.current() == Some(*id));
+        if let (Err(Error { code: Code::TabGone, .. }), Some(opener)) = (&seen, opener)
+            && let Ok(opener) = self.cx.session.choose_tab(Some(opener))
+        {
+            self.cx.work_in(&opener);
+            seen = Watch::begin(self.cx, &opener).look(&mut observation).await;
+        }
         match seen {
             Ok(()) => {}
             Err(error) if error.code == Code::DialogOpen => {
@@ -53,29 +104,36 @@ impl<'a> Watch<'a> {
     }
 
     async fn look(&self, observation: &mut Observation) -> Result<()> {
+        if self.cx.options.no_observe {
+            return self.tab.check_usable();
+        }
         let patience = self.cx.options.timeout.unwrap_or(Behaviour::NAVIGATE.patience);
         let give_up = Instant::after(patience);
-        self.cx.allow(Millis(patience.0 + REQUESTS.0 + 4 * ANSWER.0));
+        self.cx.allow(Millis(patience.0 + 2 * (REQUESTS.0 + ANSWER.0) + READING.0));
         loop {
-            let seen = async {
+            let seen: Result<_> = async {
                 let busy = self.settle(give_up).await?;
-                if self.tab.state().loading.is_leaving_since(self.mark) {
-                    // Chrome holds every call to the page until the next one arrives.
+                if busy.as_deref() == Some(BUSY)
+                    || self.tab.state().loading.is_leaving_since(self.mark)
+                {
                     return Ok((busy, String::new()));
                 }
-                let view = clock::within(Millis(3 * ANSWER.0), sight::changes(self.cx)).await;
+                let view =
+                    clock::within(READING, self.unless_leaving(sight::changes(self.cx))).await;
                 Ok(view
                     .transpose()?
                     .map_or((Some(BUSY.to_owned()), String::new()), |view| (busy, view)))
-            };
-            match seen.await as Result<_> {
+            }
+            .await;
+            match seen {
                 Ok((busy, view)) => {
                     observation.events.extend(self.page_trouble().into_iter().chain(busy));
                     observation.view = view;
                     return Ok(());
                 }
                 Err(error) if error.code == Code::PageChanged && !give_up.has_passed() => {
-                    clock::sleep(Millis(5)).await;
+                    self.frame.take();
+                    clock::sleep(Millis(1)).await;
                 }
                 Err(error) => return Err(error),
             }
@@ -85,53 +143,58 @@ impl<'a> Watch<'a> {
     /// Waits for navigations, requests and the next frame. Says what it gave up on, if anything.
     async fn settle(&self, give_up: Instant) -> Result<Option<String>> {
         let mut requests_until = None;
+        let (mut may_wait_for_timers, mut may_wait_for_animation) = (true, true);
         loop {
             if let Some(waiting) = self.arrive(give_up).await? {
                 return Ok(Some(waiting));
             }
             let before_frame = self.tab.state().loading.mark();
-            if !self.next_frame().await? {
+            let frame = self.frame.borrow().clone().unwrap_or_else(|| self.tab.main_frame());
+            let drawn = self.unless_leaving(frame.probe::<Drawn>("nextFrame", ()));
+            let Some(drawn) = clock::within(ANSWER, drawn).await.transpose()? else {
                 return Ok(Some(BUSY.to_owned()));
-            }
-            let unfinished = |state: &crate::tab::State| {
-                state.loading.unfinished_since(self.mark).collect::<Vec<_>>()
             };
-            let (waiting, is_leaving, has_moved_on) = {
-                let state = self.tab.state();
-                let has_moved_on = state.loading.has_requested_since(before_frame)
-                    || state.loading.has_new_document_since(before_frame);
-                (unfinished(&state), state.loading.is_leaving_since(self.mark), has_moved_on)
-            };
-            if is_leaving {
-                requests_until = None;
-                continue;
-            }
-            if waiting.is_empty() && !has_moved_on {
+            self.admit_windows().await?;
+            let waiting: Vec<_> = self.tab.state().loading.unfinished_since(self.mark).collect();
+            if !waiting.is_empty() || self.tab.state().loading.has_requested_since(before_frame) {
+                let until = *requests_until.get_or_insert_with(|| Instant::after(REQUESTS));
+                if until.has_passed() {
+                    return Ok(waiting.first().map(|url| match waiting.len() {
+                        1 => format!("still loading: {url}"),
+                        count => format!("still loading: {url} and {} more", count - 1),
+                    }));
+                }
+                let quiet = self.tab.until(|s| {
+                    s.loading.unfinished_since(self.mark).next().is_none().then_some(())
+                });
+                clock::within(until.remaining(), self.unless_leaving(quiet)).await.transpose()?;
+            } else if may_wait_for_timers
+                && drawn.began_timer
+                && (self.late_answer.get() || !drawn.changed)
+            {
+                may_wait_for_timers = false;
+                let requested =
+                    self.tab.until(|s| s.loading.has_requested_since(before_frame).then_some(()));
+                let answered = clock::race(frame.probe::<()>("nextChange", ()), requested);
+                clock::within(TIMERS, self.unless_leaving(answered)).await.transpose()?;
+            } else if may_wait_for_animation
+                && (Millis(1)..=ANIMATION).contains(&drawn.animates_for)
+            {
+                may_wait_for_animation = false;
+                clock::sleep(drawn.animates_for).await;
+            } else {
                 return Ok(None);
             }
-            let until = *requests_until.get_or_insert_with(|| Instant::after(REQUESTS));
-            if until.has_passed() {
-                return Ok(waiting.first().map(|url| match waiting.len() {
-                    1 => format!("still loading: {url}"),
-                    count => format!("still loading: {url} and {} more", count - 1),
-                }));
-            }
-            let quiet = self.tab.until(|state| {
-                let loading = &state.loading;
-                let done = loading.unfinished_since(self.mark).next().is_none();
-                (done || loading.is_leaving_since(self.mark)).then_some(())
-            });
-            clock::within(until.remaining(), quiet).await.transpose()?;
         }
     }
 
-    /// Whether the page drew a frame, or left, in good time.
-    async fn next_frame(&self) -> Result<bool> {
-        let frame = self.tab.main_frame();
-        let leaving =
-            self.tab.until(|state| state.loading.is_leaving_since(self.mark).then_some(()));
-        let drawn = clock::race(frame.probe::<()>("nextFrame", ()), leaving);
-        Ok(clock::within(ANSWER, drawn).await.transpose()?.is_some())
+    /// Gives the tabs that the page has opened a moment to join the session. A blocked one never does.
+    async fn admit_windows(&self) -> Result<()> {
+        let admitted = self.tab.until(|state| (state.windows_expected == 0).then_some(()));
+        if clock::within(REQUESTS, admitted).await.transpose()?.is_none() {
+            self.tab.update(|state| state.windows_expected = 0);
+        }
+        Ok(())
     }
 
     /// Waits until a navigation that the action began has brought a usable page. Says what it is

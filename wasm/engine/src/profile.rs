@@ -41,3 +41,9 @@ pub fn random() -> u32 {
 pub async fn is_managed() -> bool {
     matches!(Area::Session.get("managed").await, Ok(Some(true)))
 }
+
+/// Whether the browser runs on macOS, whose shortcuts differ. The CLI may be on another system.
+pub fn is_mac() -> bool {
+    thread_local!(static IS_MAC: bool = tabwire_chrome::runtime::user_agent().contains("Macintosh"));
+    IS_MAC.with(|is_mac| *is_mac)
+}

@@ -110,8 +110,14 @@ impl Session {
         }
     }
 
-    pub fn forget_tab(&self, id: TabId) {
-        self.tabs.borrow_mut().retain(|tab| tab.id != id);
+    pub fn forget_tab(&self, closed: &Tab) {
+        self.tabs.borrow_mut().retain(|tab| tab.id != closed.id);
+        // A sign-in pop-up closes itself when it is done, and the work goes on where it began.
+        let opener = closed.state().opener.filter(|id| self.choose_tab(Some(*id)).is_ok());
+        if let (Some(opener), true) = (opener, self.current() == Some(closed.id)) {
+            self.make_current(Some(opener));
+            self.announce(format!("{} closed; back in {opener}, which opened it", closed.id));
+        }
     }
 
     /// Keeps something for the next reply to mention.

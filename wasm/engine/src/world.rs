@@ -42,6 +42,13 @@ pub struct Exception {
 }
 
 impl Exception {
+    /// Whether the script never ran, for having `return` outside a function. An error that was
+    /// thrown while it ran would have a stack.
+    pub fn is_misplaced_return(&self) -> bool {
+        let description = self.exception.as_ref().and_then(|thrown| thrown.description.as_deref());
+        description == Some("SyntaxError: Illegal return statement")
+    }
+
     /// What was thrown, without its stack.
     pub fn headline(&self) -> &str {
         let thrown = self.exception.as_ref();
@@ -117,15 +124,21 @@ impl Frame {
     }
 
     async fn call(&self, function: String, arguments: String) -> Result<String> {
-        let world = self.probe_world().await?;
-        let call = json!({
-            "functionDeclaration": function,
-            "arguments": [{ "value": arguments }],
-            "uniqueContextId": world.unique_id,
-            "awaitPromise": true,
-            "silent": true,
-        });
-        self.run(&world, "Runtime.callFunctionOn", call).await?.value.ok_or_else(page_changed)
+        loop {
+            let world = self.probe_world().await?;
+            let call = json!({
+                "functionDeclaration": function,
+                "arguments": [{ "value": arguments }],
+                "uniqueContextId": world.unique_id,
+                "awaitPromise": true,
+                "silent": true,
+            });
+            match self.run(&world, "Runtime.callFunctionOn", call).await {
+                // The call never left, and the probe outlives an attachment.
+                Err(error) if error.code == Code::Detached => {}
+                answer => return answer?.value.ok_or_else(page_changed),
+            }
+        }
     }
 
     /// Runs our own script, so an exception is our own fault.
@@ -149,6 +162,7 @@ impl Frame {
 
     async fn probe_world(&self) -> Result<World> {
         loop {
+            self.tab.attach().await?;
             let found = self.tab.state().frames.probe_world(&self.id).cloned();
             match found {
                 Some(world) if world.document.is_some() => return Ok(world),

@@ -2,11 +2,15 @@
 
 use super::frame_tree::FrameTreeAnswer;
 use super::{Health, Tab};
+use crate::clock::{self, Instant};
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use std::rc::Rc;
-use tabwire_chrome::{Ignored, debugger};
-use tabwire_protocol::Result;
+use tabwire_chrome::{Ignored, debugger, tabs};
+use tabwire_protocol::{Millis, Result};
+
+/// An injection answers only when every frame has, and any of them may be stuck.
+const INJECTION: Millis = Millis(1_000);
 
 /// What every target needs, the tab's own and each out-of-process frame's.
 fn target_setup() -> Vec<(&'static str, Value)> {
@@ -32,17 +36,11 @@ impl Tab {
         if !matches!(self.state().health, Health::Detached | Health::Attaching) {
             return Ok(());
         }
-        if debugger::attach(self.chrome_id()).await.is_err() {
-            // An earlier worker's attachment may still be there, and would not announce the
-            // page's worlds again.
-            _ = debugger::detach(self.chrome_id()).await;
-            if let Err(refusal) = debugger::attach(self.chrome_id()).await {
-                self.page().await?;
-                return Err(self.detached(&refusal.to_string()));
-            }
-        }
+        let was_hushed = self.get_in().await?;
         self.on_detached();
-        self.update(|state| state.health = Health::Attaching);
+        self.update(|state| {
+            (state.health, state.attachments) = (Health::Attaching, state.attachments + 1)
+        });
         let set_up = self.set_up(None);
         self.keep_painting();
         set_up.await?;
@@ -51,7 +49,38 @@ impl Tab {
                 state.health = Health::Attached;
             }
         });
+        if was_hushed {
+            _ = clock::within(INJECTION, tabs::inject(self.chrome_id(), "unhush.js")).await;
+        }
         Ok(())
+    }
+
+    /// Attaches, clearing the way if it must. True if that left the page's focus events hushed.
+    async fn get_in(&self) -> Result<bool> {
+        let id = self.chrome_id();
+        if debugger::attach(id).await.is_ok() {
+            return Ok(false);
+        }
+        // An earlier worker's attachment may still be there, and would not announce the page's
+        // worlds again.
+        _ = debugger::detach(id).await;
+        let Err(refusal) = debugger::attach(id).await else { return Ok(false) };
+        // Chrome keeps the debugger out of a tab while another extension has a frame in it.
+        let injected = clock::within(INJECTION, tabs::inject(id, "set-aside.js")).await;
+        let give_up =
+            Instant::after(Millis(if matches!(injected, Some(Err(_))) { 100 } else { 1_000 }));
+        while !give_up.has_passed() {
+            self.page().await?;
+            _ = debugger::detach(id).await;
+            if debugger::attach(id).await.is_ok() {
+                self.announce("set aside another extension's frame (a password manager's menu?), which blocks tabwire");
+                return Ok(true);
+            }
+            // The browser hears of the frame's removal a moment after the page has made it.
+            clock::sleep(Millis(20)).await;
+        }
+        drop(tabs::inject(id, "unhush.js"));
+        Err(self.detached(&refusal.to_string()))
     }
 
     /// A background tab falls to one frame a second, and its screenshots hang, unless a

@@ -87,7 +87,12 @@ impl Tab {
     }
 
     pub fn answer_dialog(&self, accept: bool, text: &str) -> Pending<Ignored> {
-        self.update(|state| state.dialogs.on_closed());
+        self.update(|state| {
+            let answered = state.dialogs.open.take();
+            if answered.is_some_and(|dialog| dialog.kind == Kind::BeforeUnload) {
+                state.loading.on_leave_answered(accept);
+            }
+        });
         let answer = json!({ "accept": accept, "promptText": text });
         self.send_raw(None, "Page.handleJavaScriptDialog", &answer)
     }

@@ -99,6 +99,11 @@ struct Thrown {
     exception_details: crate::world::Exception,
 }
 
+#[derive(Deserialize)]
+struct Dragged {
+    data: serde_json::Value,
+}
+
 impl Tab {
     pub fn on_devtools(
         self: &Rc<Self>,
@@ -118,6 +123,11 @@ impl Tab {
             | "Page.lifecycleEvent" => {
                 let event = params.parse()?;
                 self.update(|state| on_frame_event(state, method, event));
+            }
+            "Page.windowOpen" => self.update(|state| state.windows_expected += 1),
+            "Input.dragIntercepted" => {
+                let dragged = params.parse::<Dragged>()?.data;
+                self.update(|state| state.dragged = Some(dragged));
             }
             "Page.frameNavigated" => self.on_navigated(target, params.parse()?),
             "Network.requestWillBeSent"

@@ -91,6 +91,13 @@ impl Loading {
         self.pending = None;
     }
 
+    /// A navigation that "Leave site?" held up begins afresh from the answer, or ends there.
+    pub(super) fn on_leave_answered(&mut self, leave: bool) {
+        if let (Some((_, url)), true) = (self.pending.take(), leave) {
+            self.on_leaving(url);
+        }
+    }
+
     pub(super) fn on_committed(&mut self, stage: Stage) {
         self.committed = self.tick();
         (self.moved, self.pending, self.stage) = (self.committed, None, stage);

@@ -11,7 +11,7 @@ pub use frame_tree::{FrameId, World, WorldKind};
 pub use loading::{Mark, Stage};
 
 use crate::clock;
-use crate::failure::OrRefused;
+use crate::failure::{OrRefused, page_changed};
 use crate::frame::Frame;
 use crate::session::Session;
 use event_listener::Event;
@@ -49,11 +49,20 @@ pub enum Health {
 #[derive(Default)]
 pub struct State {
     pub health: Health,
+    /// How many times the debugger has been attached.
+    attachments: u32,
     pub frames: frame_tree::FrameTree,
     pub loading: loading::Loading,
     pub dialogs: dialogs::Dialogs,
     /// The frame that `frame TARGET` chose.
     pub scope: Option<FrameId>,
+    pub devices: crate::actions::Devices,
+    /// What an HTML5 drag is carrying, in Chrome's own form.
+    pub dragged: Option<Value>,
+    /// The tab whose page opened this one.
+    pub opener: Option<TabId>,
+    /// How many windows the page has asked for that have not yet joined the session.
+    pub windows_expected: u32,
 }
 
 impl Tab {
@@ -94,6 +103,10 @@ impl Tab {
         Ok(Page { tab: self.id, url: tab.url, title: tab.title })
     }
 
+    pub fn session(&self) -> Option<Rc<Session>> {
+        self.session.upgrade()
+    }
+
     /// Keeps a line for the session's next reply.
     pub fn announce(&self, line: impl std::fmt::Display) {
         let Some(session) = self.session.upgrade() else { return };
@@ -110,8 +123,7 @@ impl Tab {
         match state.health {
             Health::Closed => Err(self.gone("was closed")),
             Health::Crashed => Err(self.gone("crashed")),
-            Health::Detached => Err(self.detached("Chrome detached the debugger")),
-            Health::Attaching | Health::Attached => state.dialogs.check_none(),
+            Health::Detached | Health::Attaching | Health::Attached => state.dialogs.check_none(),
         }
     }
 
@@ -143,18 +155,48 @@ impl Tab {
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<T>> + use<T> {
+        let (is_in_frame, attachment) = (target.is_some(), self.state().attachments);
         let (answer, tab) = (self.send_raw(target, method, &params), self.clone());
         async move {
             let answer = async {
                 answer.await.or_else(|error| match error {
-                    chrome::Error::Refused(reason) => {
-                        tab.check_usable()?;
-                        Err(tab.detached(&reason))
+                    chrome::Error::Refused(_) if is_in_frame => Err(page_changed()),
+                    chrome::Error::Refused(ref reason) => {
+                        // Chrome can refuse every call without ever saying that it has detached.
+                        if tab.state().attachments == attachment {
+                            tab.on_detached();
+                        }
+                        Err(if error.lost_the_answer() {
+                            page_changed()
+                        } else {
+                            tab.detached(reason)
+                        })
                     }
                     other => Err(other).or_refused(&format!("run {method}")),
                 })
             };
             clock::race(answer, tab.until(|_| None)).await
+        }
+    }
+
+    /// Sends an input event. Focusing a field can bring up a password manager's frame, which
+    /// detaches the debugger; an event that Chrome refused is then sent again, and one that it took
+    /// is not.
+    pub fn send_input(
+        self: &Rc<Self>,
+        method: &'static str,
+        event: Value,
+    ) -> impl Future<Output = Result<chrome::Ignored>> + use<> {
+        let (mut sent, tab) = (self.send(method, event.clone()), self.clone());
+        async move {
+            loop {
+                match sent.await {
+                    Err(error) if error.code == Code::PageChanged => return Ok(chrome::Ignored),
+                    Err(error) if error.code == Code::Detached => tab.attach().await?,
+                    outcome => return outcome,
+                }
+                sent = tab.send(method, event.clone());
+            }
         }
     }
 
@@ -202,7 +244,7 @@ impl Tab {
 
     pub fn on_closed(&self) {
         self.update(|state| state.health = Health::Closed);
-        self.session.upgrade().inspect(|session| session.forget_tab(self.id));
+        self.session.upgrade().inspect(|session| session.forget_tab(self));
     }
 
     pub fn on_replaced(&self, new: tabs::TabId) {

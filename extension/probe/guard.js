@@ -1,0 +1,111 @@
+// Watches where pointer input really lands. The page can move between aiming and pressing; a press
+// that lands elsewhere is stopped before the page sees it, so that it can safely be tried again.
+
+/**
+ * @typedef {object} Guard
+ * @property {Element} element
+ * @property {"unseen" | "hit" | "missed"} landing
+ * @property {DOMRect} box Where the element was when it was pressed.
+ * @property {string} [newTab] The link that would have opened a tab in front of the user.
+ * @property {AbortController} listening
+ */
+
+/** @type {Guard | undefined} */
+let guard;
+
+const PRESS_EVENTS = [
+  ...["pointerdown", "mousedown", "pointerup", "mouseup"],
+  ...["click", "auxclick", "dblclick", "contextmenu"],
+];
+
+/**
+ * @param {Element} element
+ * @param {"press" | "hover" | "pass"} gesture "pass" is for a frame that a press must go into.
+ */
+function arm(element, gesture) {
+  disarm();
+  const listening = new AbortController();
+  const { signal } = listening;
+  const box = element.getBoundingClientRect();
+  /** @type {Guard} */
+  const mine = (guard = { element, landing: "unseen", box, listening });
+  const surfaces = gesture === "pass" ? [] : surfacesOf(element);
+  // Should the engine die here, the user's own clicks must not go on being stopped.
+  const expiry = performance.now() + 10_000;
+
+  /** @param {Event} event */
+  const watch = (event) => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    if (mine.landing === "unseen") {
+      const hit = topmostAt({ x: event.clientX, y: event.clientY });
+      mine.landing = hit && lineage(hit).some((e) => surfaces.includes(e)) ? "hit" : "missed";
+      mine.box = element.getBoundingClientRect();
+    }
+    if (mine.landing === "missed" && gesture !== "hover" && performance.now() < expiry) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  for (const type of gesture === "hover" ? ["pointermove"] : PRESS_EVENTS) {
+    addEventListener(type, watch, { capture: true, signal });
+  }
+
+  // Added last, so the page's own listeners have had their say.
+  /** @param {MouseEvent} event */
+  const reroute = (event) => {
+    const link = linkAround(element);
+    if (event.defaultPrevented || !link || !event.isTrusted || performance.now() > expiry) return;
+    const target = link.target || document.querySelector("base[target]")?.getAttribute("target");
+    // These two need the page as their opener.
+    if (link.relList.contains("opener") || link.hasAttribute("download")) return;
+    if (target === "_blank" && link.protocol.startsWith("http")) {
+      event.preventDefault();
+      mine.newTab = link.href;
+    }
+  };
+  if (gesture === "press") addEventListener("click", reroute, { signal });
+}
+
+/** @param {Element} element */
+function linkAround(element) {
+  return lineage(element).find((e) => e instanceof HTMLAnchorElement && e.href !== "");
+}
+
+/** @param {Element} element */
+function linkOf(element) {
+  return linkAround(element)?.href;
+}
+
+/** Where the input landed, and how far the element has moved since. */
+function landing() {
+  if (!guard) return { landing: "unseen", moved: { x: 0, y: 0 } };
+  const { element, box, newTab } = guard;
+  const now = element.getBoundingClientRect();
+  const isSame = now.width === box.width && now.height === box.height;
+  const moved = isSame ? { x: now.x - box.x, y: now.y - box.y } : { x: 0, y: 0 };
+  return { landing: guard.landing, moved, newTab };
+}
+
+function disarm() {
+  const result = landing();
+  guard?.listening.abort();
+  guard = undefined;
+  return result;
+}
+
+let dropped = false;
+
+function noteDrop() {
+  dropped = true;
+}
+
+function awaitDrop() {
+  dropped = false;
+  addEventListener("drop", noteDrop, { capture: true, once: true });
+}
+
+/** Chrome only fires `drop` where the page has said that it takes one. */
+async function wasDropped() {
+  if (!dropped) await drawn();
+  return dropped;
+}

@@ -1,0 +1,144 @@
+//! `drag`, for widgets that follow the pointer and for HTML5 drag and drop.
+
+use super::aim::{self, NotReady};
+use super::click::{Guards, Landing};
+use super::mouse::Pointer;
+use super::{Subject, despite_its_effect, perform};
+use crate::context::Context;
+use crate::observe::Watch;
+use crate::tab::Tab;
+use serde_json::{Value, json};
+use std::rc::Rc;
+use tabwire_chrome::Ignored;
+use tabwire_protocol::commands::pointer::{Button, Drag};
+use tabwire_protocol::keys::Modifiers;
+use tabwire_protocol::{Code, Error, Handler, Observation, Point, Result, Spot};
+
+/// Widgets ignore a single jump: they wait for a threshold, and then track each move.
+const STEPS: u8 = 8;
+
+/// One end of a drag.
+struct End {
+    subject: Option<Subject>,
+    point: Point,
+    name: String,
+}
+
+impl End {
+    async fn find(cx: &Context, spot: &Spot) -> Result<Self> {
+        match spot {
+            Spot::Point(point) => {
+                let point = aim::on_screen(cx, *point).await?;
+                Ok(Self { subject: None, point, name: point.to_string() })
+            }
+            Spot::Target(target) => {
+                let subject = Subject::find(cx, target).await?;
+                let point = aim::at(cx, &subject).await?.point;
+                Ok(Self { point, name: subject.name.clone(), subject: Some(subject) })
+            }
+        }
+    }
+}
+
+impl Handler<Drag> for Context {
+    async fn handle(&self, command: Drag) -> Result<Observation> {
+        perform(self, async |watch| {
+            let tab = self.tab().await?;
+            let pointer = Pointer::new(&tab, Modifiers::NONE);
+            let picked_up = self.keep_trying(async || {
+                // The far end first, so that a drag with nowhere to go never begins.
+                let to = End::find(self, &command.to).await?;
+                let from = End::find(self, &command.from).await?;
+                pick_up(self, watch, &pointer, &from).await?;
+                Ok((from, to))
+            });
+            let (from, to) = picked_up.await?;
+            // Left to itself, Chrome would hand an HTML5 drag to the desktop.
+            let intercept =
+                |enabled| tab.tell(None, "Input.setInterceptDrags", &json!({ "enabled": enabled }));
+            intercept(true);
+            let carried = carry(self, &tab, &pointer, &from, &to).await;
+            intercept(false);
+            let released = pointer.release(Button::Left, 1).await;
+            tab.update(|state| state.dragged = None);
+            despite_its_effect(carried.and(released))?;
+            Ok(format!("dragged {} to {}", from.name, to.name))
+        })
+        .await
+    }
+}
+
+async fn pick_up(cx: &Context, watch: &Watch<'_>, pointer: &Pointer, from: &End) -> Result<()> {
+    let Some(subject) = &from.subject else {
+        cx.commit();
+        drop(pointer.move_to(from.point));
+        return pointer.press(Button::Left, 1).await.map(drop);
+    };
+    let aim = aim::at_enabled(cx, subject).await?;
+    let guards = Guards::arm(&subject.element, &aim, "press").await?;
+    watch.look_at(&subject.element.frame, None).await?;
+    let commitment = cx.commit();
+    drop(pointer.move_to(aim.point));
+    pointer.press(Button::Left, 1).await?;
+    if guards.landing().await? == Landing::Missed {
+        pointer.release(Button::Left, 1).await?;
+        guards.disarm().await?;
+        cx.take_back(commitment);
+        return Err(NotReady::Moving.error(subject));
+    }
+    guards.disarm().await.map(drop)
+}
+
+async fn carry(cx: &Context, tab: &Rc<Tab>, pointer: &Pointer, from: &End, to: &End) -> Result<()> {
+    let start = from.point;
+    let go = async |point: Point| {
+        let dragged = tab.state().dragged.clone();
+        match dragged {
+            None => pointer.move_to(point).await.map(drop),
+            Some(data) => {
+                pointer.place(point);
+                send_drag(tab, "dragOver", point, &data).await?;
+                tab.main_frame().probe("drawn", ()).await
+            }
+        }
+    };
+    let away = 6.0_f64.copysign(to.point.y - start.y);
+    for nudge in [away / 2.0, away] {
+        go(Point { x: start.x + nudge.abs(), y: start.y + nudge }).await?;
+    }
+    // Aiming at the near end may have scrolled the far one away. What is being dragged may well
+    // cover it, and then it has not moved.
+    let end = match &to.subject {
+        Some(subject) => aim::at(cx, subject).await.map_or(to.point, |aim| aim.point),
+        None => to.point,
+    };
+    let mut has_entered = false;
+    for step in 1..=STEPS + 1 {
+        let share = f64::from(step.min(STEPS)) / f64::from(STEPS);
+        let point = Point {
+            x: start.x + (end.x - start.x) * share,
+            y: start.y + (end.y - start.y) * share,
+        };
+        let dragged = tab.state().dragged.clone();
+        if let (Some(data), false) = (dragged, has_entered) {
+            send_drag(tab, "dragEnter", point, &data).await?;
+            has_entered = true;
+        }
+        go(point).await?;
+    }
+    let Some(data) = tab.state().dragged.clone() else { return Ok(()) };
+    let frame = to.subject.as_ref().map_or_else(|| tab.main_frame(), |to| to.element.frame.clone());
+    frame.probe::<()>("awaitDrop", ()).await?;
+    send_drag(tab, "drop", end, &data).await?;
+    if frame.probe("wasDropped", ()).await? {
+        return Ok(());
+    }
+    let message = format!("{} did not accept the drop", to.name);
+    Err(Error::new(Code::Rejected, message, "Drag it to a place that takes it."))
+}
+
+/// `data` is Chrome's own description of what is dragged, passed back unread.
+async fn send_drag(tab: &Rc<Tab>, kind: &str, at: Point, data: &Value) -> Result<Ignored> {
+    let event = json!({ "type": kind, "x": at.x, "y": at.y, "data": data });
+    tab.send("Input.dispatchDragEvent", event).await
+}

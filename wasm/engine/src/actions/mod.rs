@@ -1,0 +1,90 @@
+//! Input to the page. Every action waits in one loop for its target, sends trusted input, reads
+//! the result back, and replies with what changed.
+
+mod aim;
+mod click;
+mod drag;
+mod entry;
+mod field;
+mod form;
+mod keyboard;
+mod mouse;
+mod scroll;
+mod select;
+mod toggle;
+
+pub use mouse::Devices;
+
+use crate::context::Context;
+use crate::frame::Element;
+use crate::observe::Watch;
+use crate::{sight, targets};
+use tabwire_protocol::{Code, Observation, Result, Target, text};
+
+/// An element, and what replies call it.
+#[derive(Clone)]
+pub struct Subject {
+    pub element: Element,
+    pub name: String,
+}
+
+impl Subject {
+    /// The element that `target` names now.
+    pub async fn find(cx: &Context, target: &Target) -> Result<Self> {
+        let element = targets::one(cx, target).await?;
+        let name = match target {
+            Target::Ref(_) => sight::line(cx, &element).await?,
+            other => text::inline(&other.to_string(), 100),
+        };
+        Ok(Self { element, name })
+    }
+}
+
+/// Does `action` under a watch, and replies with the line that it gives and all that it set off.
+pub async fn perform(
+    cx: &Context,
+    action: impl AsyncFnOnce(&Watch) -> Result<String>,
+) -> Result<Observation> {
+    let watch = Watch::begin(cx, &cx.tab().await?);
+    let done = action(&watch).await?;
+    Ok(watch.finish(done).await)
+}
+
+/// As [`perform`], for an action on one target, tried until the target is ready for it.
+pub async fn perform_on(
+    cx: &Context,
+    target: &Target,
+    action: impl AsyncFn(&Watch, &Subject) -> Result<String>,
+) -> Result<Observation> {
+    if cx.options.if_present && is_absent(cx, target).await? {
+        return Ok(Observation {
+            done: format!("{target} is absent; nothing done"),
+            ..Default::default()
+        });
+    }
+    perform(cx, async |watch| {
+        cx.keep_trying(async || action(watch, &Subject::find(cx, target).await?).await).await
+    })
+    .await
+}
+
+async fn is_absent(cx: &Context, target: &Target) -> Result<bool> {
+    match targets::all(cx, target).await {
+        Ok(matches) => Ok(!matches.iter().any(|found| found.shown)),
+        Err(error) if error.code == Code::StaleRef => Ok(true),
+        Err(error) => Err(error),
+    }
+}
+
+/// Input that opens a dialog or closes its tab is never acknowledged, yet it has had its effect.
+fn despite_its_effect<T>(sent: Result<T>) -> Result<Option<T>> {
+    match sent {
+        Ok(answer) => Ok(Some(answer)),
+        Err(error)
+            if matches!(error.code, Code::DialogOpen | Code::TabGone | Code::PageChanged) =>
+        {
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
