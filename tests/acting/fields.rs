@@ -1,0 +1,180 @@
+use tabwire_harness::*;
+
+#[test]
+fn fill_reaches_the_apps_state_and_its_listeners() {
+    let t = rig!();
+    t.page(
+        "<input id=a value=old><output id=mirror></output><script>
+         a.oninput = e => mirror.value = e.isTrusted ? a.value : 'untrusted';
+         for (const type of ['change', 'blur', 'keyup']) a.addEventListener(type, () => record(type));
+         </script>",
+    );
+    t.ok("fill #a new");
+    assert_eq!(t.take_recorded(), ["change", "blur", "keyup"]);
+    assert_eq!(t.judge("[mirror.value, document.activeElement.id]"), json!(["new", "a"]));
+    t.ok("fill #a ''");
+    assert_eq!(t.judge("mirror.value"), "");
+    assert_has!(t.take_recorded().join(" "), "change blur");
+
+    t.call("fill #a --stdin").stdin("piped\n").ok();
+    assert_eq!(t.judge("a.value"), "piped");
+    t.fails("fill #a hi --bogus").exits(2);
+    t.ok("fill #a -- --x");
+    assert_eq!(t.judge("a.value"), "--x");
+}
+
+#[test]
+fn an_edit_that_ends_on_blur_is_left_open() {
+    let t = rig!();
+    t.page(
+        "<input id=a value=name onblur=\"record('committed')\" onkeydown=\"event.key == 'Enter' && record(value)\">
+         <script>a.focus()</script>",
+    );
+    t.ok("fill #a renamed");
+    t.ok("press Enter");
+    assert_eq!(t.recorded(), ["renamed"]);
+}
+
+#[test]
+fn what_a_field_refuses_is_an_error() {
+    let t = rig!();
+    t.page(
+        "<input id=fixed readonly value=kept><input id=off disabled value=kept><input id=short maxlength=5>
+         <input id=count type=number><input id=secret type=password maxlength=4><button>Go</button>
+         <input id=phone oninput=\"value = value.replace(/\\D/g, '').replace(/(...)(...)(.*)/, '($1) $2-$3')\">",
+    );
+    t.fails("fill #fixed x --timeout 300").says("read-only");
+    t.fails("fill #off x --timeout 300").says("disabled");
+    assert_eq!(t.judge("fixed.value + off.value"), "keptkept");
+    t.fails("fill #short abcdefg").says("holds \"abcde\"");
+    t.fails("fill #count many").says("did not take");
+    assert_eq!(t.code("fill button x"), "wrong_kind");
+    assert_has!(t.ok("fill #phone 5551234567"), "holds \"(555) 123-4567\"");
+    assert_lacks!(t.fails("fill #secret hunter2"), "hunt\"");
+    assert_lacks!(t.call("fill #short --env WORD").env("WORD", "opensesame").fails(), "opens");
+}
+
+#[test]
+fn pickers_take_iso_values_in_any_language() {
+    let t = rig!(language("de"));
+    let values = [
+        ("date", "2031-04-09"),
+        ("time", "14:30"),
+        ("month", "2031-04"),
+        ("datetime-local", "2031-04-09T14:30"),
+        ("range", "70"),
+        ("color", "#336699"),
+    ];
+    t.page(
+        values.map(|(kind, _)| format!("<input type={kind} onchange='record(value)'>")).concat(),
+    );
+    for (kind, value) in values {
+        let target = format!("[type={kind}]");
+        t.ok(["fill", &target, value]);
+        t.fails(["fill", &target, "nonsense"]).says("does not take");
+        assert_eq!(t.take_recorded(), [value]);
+    }
+    t.fails("fill [type=range] 900").says("does not take");
+}
+
+#[test]
+fn keys_enter_exactly_what_was_asked() {
+    let t = rig!();
+    t.page("<form onsubmit=\"record('submit'); return false\"><input id=a></form><textarea id=b></textarea>");
+    let ascii: String = (' '..='~').collect();
+    t.ok(["type", "#a", "--", &ascii]);
+    assert_eq!(t.judge("a.value"), ascii);
+    t.ok("press Control+a Backspace");
+    assert_eq!(t.judge("a.value"), "");
+    let scripts = "東京 12 한글 é 👩‍👩‍👧";
+    t.ok(["fill", "#a", scripts]);
+    t.ok(["type", "#a", scripts]);
+    assert_eq!(t.judge("a.value"), scripts.repeat(2));
+    t.ok("press Enter");
+    assert_eq!(t.recorded(), ["submit"]);
+
+    t.ok("focus #b");
+    t.ok(["keyboard", "type", "one\n\ttwo"]);
+    t.ok("keyboard inserttext ' three'");
+    for line in ["keydown Shift", "press a 1", "keyup Shift", "press a"] {
+        t.ok(line);
+    }
+    assert_eq!(t.judge("b.value"), "one\n\ttwo threeA!a");
+    t.fails("press Hyper+x").exits(2);
+}
+
+#[test]
+fn one_command_enters_a_split_code() {
+    let t = rig!();
+    let boxes =
+        "<input maxlength=1 oninput='requestAnimationFrame(() => nextElementSibling?.focus())'>";
+    let code = "[...document.querySelectorAll('input')].map(i => i.value).join('')";
+    for verb in ["fill", "type"] {
+        t.page(boxes.repeat(6));
+        t.ok([verb, "input:first-of-type", "481516"]);
+        assert_eq!(t.judge(code), "481516");
+    }
+}
+
+#[test]
+fn an_editor_that_trusts_only_real_input_is_replaced() {
+    let t = rig!();
+    t.page(
+        "<div id=e contenteditable style='white-space: pre'>old</div><script>
+         let model = 'old';
+         e.onbeforeinput = event => {
+           event.preventDefault();
+           if (!event.isTrusted) return;
+           if (getSelection().toString()) model = '';
+           e.textContent = model += event.data ?? '';
+           getSelection().collapse(e, e.childNodes.length);
+         };
+         e.onkeydown = event => { if (event.key == 'Enter') record('sent') };
+         </script>",
+    );
+    t.ok(["fill", "#e", "first\nsecond"]);
+    assert_eq!(t.judge("model"), "first\nsecond");
+    assert!(t.recorded().is_empty());
+}
+
+#[test]
+fn select_chooses_or_lists_the_options() {
+    let t = rig!();
+    t.page(
+        "<select id=one onchange='record(value)'><option value=cl>Chile<option value=pe>Republic of Peru</select>
+         <select id=many multiple><option>red<option>green<option>blue</select>
+         <div id=box role=combobox aria-expanded=false tabindex=0>Pick</div><script>
+         box.onclick = () => setTimeout(() => {
+           box.ariaExpanded = true;
+           document.body.insertAdjacentHTML('beforeend', '<ul id=menu role=listbox><li role=option>Lima<li role=option>Cusco</ul>');
+           menu.onclick = e => { record(box.innerText = e.target.innerText); shut() };
+         }, 200);
+         const shut = box.onkeydown = () => { menu.remove(); box.ariaExpanded = false };
+         </script>",
+    );
+    t.ok("select #one peru");
+    t.fails("select #one Brazil --timeout 300").says("\"Chile\", \"Republic of Peru\"");
+    t.ok("select #many red");
+    t.ok("select #many blue --add");
+    assert_eq!(t.judge("[...many.selectedOptions].map(o => o.value)"), json!(["red", "blue"]));
+    t.fails("select #box Quito").says("\"Lima\", \"Cusco\"");
+    assert_lacks!(t.ok("select #box Cusco"), "unverified");
+    assert_eq!(t.recorded(), ["pe", "Cusco"]);
+}
+
+#[test]
+fn a_password_managers_menu_does_not_stop_the_typing() {
+    let t = rig!(extension(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/acting/password-manager")));
+    let html = "<input id=user oninput='record(value)'><input id=word type=password>
+                <button onclick='record(word.value)'>Sign in</button>";
+    t.page(html);
+    let mut said = t.run("type #user abcdef").to_string();
+    assert_eq!(t.take_recorded(), ["a", "ab", "abc", "abcd", "abcde", "abcdef"], "{said}");
+    for line in ["click #word", "fill #word correct-horse", "click button"] {
+        let outcome = t.run(line);
+        outcome.ok();
+        said += &outcome.to_string();
+    }
+    assert_eq!(t.recorded(), ["correct-horse"]);
+    assert_has!(said, "set aside another extension's frame");
+}

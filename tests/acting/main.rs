@@ -1,0 +1,7 @@
+//! Every action really happens, or says why not.
+
+mod clicks;
+mod dialogs;
+mod fields;
+mod gestures;
+mod tabs;

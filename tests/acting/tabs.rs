@@ -1,0 +1,65 @@
+use tabwire_harness::*;
+
+#[test]
+fn new_tabs_join_the_session_and_stay_behind_the_users() {
+    let t = rig!();
+    let front = t.browser().front_url();
+    t.serve("/child", "<title>Child</title><button onclick=\"record('child')\">Go</button>");
+    t.page(
+        "<a href=/child target=_blank>Link</a>
+         <button onclick=\"setTimeout(() => open('/child?late'), 50)\">Script</button>",
+    );
+    assert_has!(t.ok("click a"), "new tab: t2", "/child");
+    let said = t.run("click button").to_string();
+    let said = eventually("the late tab", || {
+        Some(said.clone() + &t.run("status").to_string())
+            .filter(|said| said.contains("new tab: t3"))
+    });
+    assert_has!(said, "/child?late");
+    wait_until("the user's tab to be back", || t.browser().front_url() == front);
+
+    assert_has!(t.ok("tab"), "* t1", "- t2 Child", "- t3 Child");
+    assert_lacks!(t.ok("tab list"), "user");
+    assert_has!(t.ok("click a --new-tab"), "t4 Child");
+    t.ok("tab t2");
+    t.ok("click button");
+    assert_eq!(t.recorded(), ["child"]);
+    assert_has!(t.ok("tab close"), "closed t2");
+    assert_eq!(t.code("tab t2"), "tab_gone");
+    assert_has!(t.ok(["tab", "new", &t.url("/child")]), "t5 Child");
+    assert_eq!(t.browser().front_url(), front);
+    t.ok("tab show t1");
+    assert_has!(t.browser().front_url(), "/page/");
+    assert_has!(t.ok(["window", "new", &t.url("/child")]), "t6 Child");
+}
+
+#[test]
+fn work_returns_to_the_opener_when_a_sign_in_pop_up_closes() {
+    let t = rig!();
+    t.serve(
+        "/consent",
+        "<button onclick=\"opener.postMessage('token', '*'); window.close()\">Allow</button>",
+    );
+    let consent = t.url_on("id.localhost", "/consent");
+    t.page(format!(
+        "<button onclick=\"window.open('{consent}', 'login', 'width=400,height=400')\">Sign in</button>
+         <script>onmessage = e => record(e.data)</script>"
+    ));
+    assert_has!(t.ok("click button"), "new tab: t2");
+    t.ok("tab t2");
+    assert_has!(t.ok("click button"), "back in t1");
+    t.wait_recorded("token");
+    assert_has!(t.ok("tab"), "* t1");
+}
+
+#[test]
+fn a_closed_tab_is_gone_and_no_other_takes_its_place() {
+    let t = rig!();
+    let html = "<button onclick='record(location.pathname)'>Pay</button>";
+    t.ok(["open", &t.serve("/other", html)]);
+    t.ok(["tab", "new", &t.serve("/mine", html)]);
+    t.tab("/mine").close();
+    t.browser().user_opens(&t.serve("/decoy", html));
+    assert_eq!(t.code("click button"), "tab_gone");
+    assert!(t.recorded().is_empty());
+}

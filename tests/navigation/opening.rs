@@ -1,0 +1,93 @@
+use std::time::Duration;
+use tabwire_harness::*;
+
+#[test]
+fn moves_through_history_in_a_background_tab() {
+    let t = rig!();
+    let front = t.browser().front_url();
+    t.fails("back").says("no tab yet");
+    let first = t.serve("/first", "<title>First</title><script>record('first')</script>");
+    let second = t.serve("/second", "<title>Second</title><iframe srcdoc='<p>inner'></iframe>");
+
+    assert_has!(t.ok(["open", first.trim_start_matches("http://")]), "t1 First");
+    t.fails("back").says("no earlier page");
+    assert_has!(t.ok(["goto", &second]), "t1 Second");
+    assert_has!(t.ok("back"), "t1 First");
+    assert_has!(t.ok("forward"), "t1 Second");
+    assert_eq!(t.ok("eval --frame iframe document.body.innerText"), "inner");
+    t.fails("forward").says("no later page");
+    assert_has!(t.ok("reload"), "t1 Second");
+    assert_eq!(t.requests("/second").len(), 2);
+    assert_eq!(t.browser().front_url(), front);
+
+    assert_has!(t.ok("close"), "1 tab");
+    assert!(!t.browser().devtools.tab_urls().contains(&second));
+}
+
+#[test]
+fn a_change_of_fragment_or_state_needs_no_load() {
+    let t = rig!();
+    let url = t.serve("/app", "<script>onpopstate = () => record(location.pathname)</script>");
+    t.ok(["open", &format!("{url}#a")]);
+    assert_has!(t.ok(["open", &format!("{url}#b")]), "#b");
+    assert_has!(t.ok("back"), "#a");
+    assert_eq!(t.requests("/app").len(), 1);
+    t.take_recorded();
+    t.ok("pushstate /orders/7");
+    assert_eq!(t.recorded(), ["/orders/7"]);
+    t.fails("pushstate http://other.localhost/").exits(2);
+}
+
+#[test]
+fn returns_while_resources_never_finish() {
+    let t = rig!();
+    t.route("/never*", |_| Response::never());
+    t.route("/events", |_| Response::bytes("text/event-stream", "data: 1\n\n").never_ending());
+    t.page(
+        "<img src=/never.png><script>new EventSource('/events')</script>
+         <button onclick=\"record('clicked')\">Go</button>",
+    );
+    t.ok("click button");
+    assert_eq!(t.take_recorded(), ["clicked"]);
+
+    let reply =
+        t.page("<button onclick=\"record('early')\">Go</button><script src=/never.js></script>");
+    assert_has!(reply, "still loading");
+    t.ok("click button");
+    assert_eq!(t.recorded(), ["early"]);
+}
+
+#[test]
+fn a_skeleton_is_replaced_or_called_unfinished() {
+    let t = rig!();
+    let skeleton = |path: &str| {
+        format!(
+            "<p id=p>Skeleton<script>fetch('{path}').then(r => r.text()).then(x => p.innerText = x)</script>"
+        )
+    };
+    t.route("/quick", |_| Response::text("Real content").after(Duration::from_millis(150)));
+    t.route("/slow", |_| Response::never());
+    t.page(skeleton("/quick"));
+    assert_eq!(t.judge("p.innerText"), "Real content");
+    assert_has!(t.page(skeleton("/slow")), "still loading", "/slow");
+}
+
+#[test]
+fn says_why_a_page_did_not_open() {
+    let t = rig!();
+    let missing = t.serve("/missing", Response::page("<h1>No such order</h1>").status(404));
+    t.fails(["open", &missing]).says("HTTP 404").exits(1);
+    let empty = t.serve("/empty", Response::text("").status(500));
+    assert_eq!(t.code(["open", &empty]), "http_status");
+    t.fails("open http://no-such-host.invalid/").says("ERR_NAME_NOT_RESOLVED");
+    t.fails("open 'two words'").says("not a URL").exits(2);
+    for refused in ["file:///etc/hostname", "chrome://settings", "javascript:alert(1)"] {
+        assert_eq!(t.code(["open", refused]), "denied");
+    }
+    t.route("/hangs", |_| Response::never());
+    t.fails(["open", &t.url("/hangs"), "--timeout", "500"]).says("still waiting for");
+
+    let target = t.serve("/target", "<title>Arrived</title>");
+    let hop = t.serve("/hop", format!("<script>location = '{target}'</script>"));
+    assert_has!(t.ok(["open", &t.serve("/start", Response::redirect(&hop))]), "t1 Arrived");
+}
