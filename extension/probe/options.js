@@ -34,7 +34,7 @@ function chooseOptions(select, chosen) {
 const OPTIONS = "[role=option], [role=menuitemradio], [role=menuitem], [role=treeitem]";
 
 function shownOptions() {
-  return allRoots().flatMap((root) => [...root.querySelectorAll(OPTIONS)].filter(isShown));
+  return everyElement().filter((element) => element.matches(OPTIONS) && isShown(element));
 }
 
 /**

@@ -23,7 +23,7 @@ function mainPane(sideways) {
   const page = document.scrollingElement ?? document.documentElement;
   if (canScroll(page, sideways)) return numberOf(page);
   const area = (/** @type {Element} */ e) => (reach(e, e).point ? e.clientWidth * e.clientHeight : 0);
-  const panes = allRoots().flatMap((root) => [...root.querySelectorAll("*")]);
+  const panes = everyElement();
   const [largest = page] = panes.filter((e) => canScroll(e, sideways)).sort((a, b) => area(b) - area(a));
   return numberOf(largest);
 }

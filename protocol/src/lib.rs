@@ -28,9 +28,8 @@ pub use message::{Answer, ClientMessage, EngineMessage, File, Options, Page, Rep
 pub use numbers::{Ref, TabId};
 pub use observation::Observation;
 pub use picture::Picture;
-pub use target::{Target, Wording};
 pub use spot::{Point, Spot};
-pub use target::{Ref, TabId, Target};
+pub use target::{Target, Wording};
 pub use text_input::TextInput;
 
 /// Rises whenever a message changes in a way that an older peer would misread.

@@ -1,7 +1,7 @@
 //! The command table. Each module is one heading of the help.
 
-pub mod inspecting;
 pub mod fields;
+pub mod inspecting;
 pub mod navigation;
 pub mod pointer;
 pub mod scripting;

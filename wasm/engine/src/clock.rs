@@ -1,7 +1,6 @@
 //! Time. Deadlines are kept here in the worker, since a background page's timers may be slowed.
 
-use futures_util::future::{Either, select};
-use std::pin::pin;
+use futures_util::future::{FutureExt, select};
 use tabwire_protocol::Millis;
 
 /// Milliseconds since 1970.
@@ -32,17 +31,15 @@ pub async fn sleep(span: Millis) {
 }
 
 /// The result of whichever finishes first. The other is dropped.
-pub async fn race<T>(first: impl Future<Output = T>, second: impl Future<Output = T>) -> T {
-    match select(pin!(first), pin!(second)).await {
-        Either::Left((result, _)) | Either::Right((result, _)) => result,
-    }
+pub fn race<T>(
+    first: impl Future<Output = T>,
+    second: impl Future<Output = T>,
+) -> impl Future<Output = T> {
+    // Unboxed, each level of nesting would double the future's size, and overflow the stack.
+    select(Box::pin(first), Box::pin(second)).map(|either| either.factor_first().0)
 }
 
 /// `None` if `work` takes longer than `span`.
-pub async fn within<T>(span: Millis, work: impl Future<Output = T>) -> Option<T> {
-    let expiry = async {
-        sleep(span).await;
-        None
-    };
-    race(async { Some(work.await) }, expiry).await
+pub fn within<T>(span: Millis, work: impl Future<Output = T>) -> impl Future<Output = Option<T>> {
+    race(work.map(Some), sleep(span).map(|()| None))
 }

@@ -145,9 +145,7 @@ impl Element {
 
     /// The frame that this element holds, if it is an `<iframe>`.
     pub async fn content_frame(&self) -> Result<Option<Frame>> {
-        let tab = &self.frame.tab;
-        let children: Vec<_> = tab.state().frames.children(&self.frame.id).cloned().collect();
-        for child in children.into_iter().map(|id| Frame { tab: tab.clone(), id }) {
+        for child in self.frame.children() {
             if child.owner().await.ok().flatten().is_some_and(|owner| owner.id == self.id) {
                 return Ok(Some(child));
             }

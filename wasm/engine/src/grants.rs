@@ -25,11 +25,11 @@ pub async fn require_destination(_cx: &Context, url: &Url) -> Result<()> {
     match url.scheme() {
         "http" | "https" => Ok(()),
         "about" if url.path() == "blank" => Ok(()),
-        "file" | "data" if profile::is_managed().await => Ok(()),
+        "file" if profile::is_managed().await => Ok(()),
         scheme => Err(Error::new(
             Code::Denied,
             format!("{scheme}: URLs are not opened in this browser"),
-            "Open an http or https URL. A managed browser (--launch) also opens file: and data:.",
+            "Open an http or https URL. A managed browser (--launch) also opens file: URLs.",
         )),
     }
 }

@@ -162,12 +162,12 @@ impl Frame {
 
     async fn probe_world(&self) -> Result<World> {
         loop {
-            self.tab.attach().await?;
+            Box::pin(self.tab.attach()).await?;
             let found = self.tab.state().frames.probe_world(&self.id).cloned();
             match found {
                 Some(world) if world.document.is_some() => return Ok(world),
-                Some(world) => self.install_probe(&world).await?,
-                None => self.make_world().await?,
+                Some(world) => Box::pin(self.install_probe(&world)).await?,
+                None => Box::pin(self.make_world()).await?,
             }
         }
     }
@@ -222,7 +222,7 @@ impl Frame {
         };
         let announced = self.tab.until(|state| state.frames.probe_world(&self.id).map(drop));
         let waited =
-            clock::within(tabwire_protocol::Millis(1_000), clock::race(announced, injected));
+            clock::within(tabwire_protocol::Millis(5_000), clock::race(announced, injected));
         waited.await.unwrap_or(Ok(())).map_err(as_page_changed)?;
         if !has_world() && loader() == before {
             // Chrome refuses injection into error pages and a top-level about:blank.

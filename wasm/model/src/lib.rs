@@ -2,7 +2,7 @@
 
 pub mod choice;
 mod element;
-pub mod secrets;
 pub mod readback;
+pub mod secrets;
 
 pub use element::{DocumentId, ElementId};
