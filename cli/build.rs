@@ -1,6 +1,7 @@
 //! Builds the extension, and writes the table through which the binary embeds it.
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
@@ -36,11 +37,12 @@ fn build() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
 
     let compiled = compile_wasm(&out)?;
-    let mut files = vec![manifest(&root, &out)?, probe(&root, &out)?];
+    let mut files = vec![probe(&root, &out)?];
     for name in WASM_CRATES {
         files.extend(bind(name, &compiled, &out)?);
     }
     collect_static(&root.join("extension"), "", &mut files)?;
+    files.push(manifest(&root, &out, &files)?);
 
     let rows = files.iter().map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),\n"));
     Ok(fs::write(out.join("extension_files.rs"), format!("&[\n{}]", rows.collect::<String>()))?)
@@ -92,11 +94,22 @@ fn bind(name: &str, compiled: &Path, out: &Path) -> Result<[Embedded; 2]> {
     Ok([format!("{name}.js"), format!("{name}_bg.wasm")].map(|file| (file.clone(), out.join(file))))
 }
 
-fn manifest(root: &Path, out: &Path) -> Result<Embedded> {
+fn manifest(root: &Path, out: &Path, files: &[Embedded]) -> Result<Embedded> {
+    // Chrome keeps a worker's scripts until the version changes, and old scripts do not fit a new
+    // module. So the version's fourth number follows the contents.
+    let mut contents = DefaultHasher::new();
+    for (_, path) in files {
+        contents.write(&fs::read(path)?);
+    }
+    let version = env!("CARGO_PKG_VERSION");
+    let numbers = version.split(['-', '+']).next().unwrap_or_default();
+    let build = format!("{numbers}.{}", contents.finish() as u16);
     let template = fs::read_to_string(root.join("manifest/extension.json"))?;
-    // Chrome takes numbers only, so a pre-release's suffix is left off.
-    let version = env!("CARGO_PKG_VERSION").split(['-', '+']).next().unwrap_or_default();
-    generated(out, "manifest.json", &template.replace("$VERSION", version))
+    generated(
+        out,
+        "manifest.json",
+        &template.replace("$BUILD", &build).replace("$VERSION", version),
+    )
 }
 
 fn probe(root: &Path, out: &Path) -> Result<Embedded> {
@@ -120,7 +133,8 @@ fn collect_static(folder: &Path, prefix: &str, files: &mut Vec<Embedded>) -> Res
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let for_tools = [".d.ts", "config.json", ".md"].iter().any(|end| name.ends_with(end))
             || [".", "package", "eslint", "node_modules"].iter().any(|s| name.starts_with(s));
-        if for_tools || name == "probe" {
+        // The probe is joined into one script, and the engine has the page scripts inside it.
+        if for_tools || name == "probe" || name == "page" {
             continue;
         }
         if path.is_dir() {

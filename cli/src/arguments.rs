@@ -1,6 +1,6 @@
 //! Turns words into a command. Parsing does no I/O, so it serves a batch's lines as well as argv.
 
-use crate::{session::SessionName, tools::Tool};
+use crate::{help, session::SessionName, tools::Tool};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::{ffi::OsString, str::FromStr};
@@ -61,6 +61,9 @@ pub struct Globals {
     /// Succeed without acting if the target is absent
     #[arg(id = "--if-present", long = "if-present", global = true)]
     pub if_present: bool,
+    /// How long a managed browser outlives its last command.
+    #[arg(skip)]
+    pub idle: Option<Millis>,
 }
 
 impl Globals {
@@ -73,7 +76,39 @@ impl Globals {
         if self.timeout.is_none() {
             self.timeout = variable("TABWIRE_TIMEOUT")?;
         }
+        self.idle = variable("TABWIRE_IDLE")?;
         Ok(self)
+    }
+
+    /// The flags for one line of a batch: its own, and otherwise the batch's.
+    pub fn for_line(&self, line: &Self) -> Result<Self> {
+        if line.session.is_some() || line.browser.is_some() || line.launch || line.json {
+            let message = "--session, --browser, --launch and --json cannot go on a single line";
+            return Err(Error::new(Code::Usage, message, "Give them to the outer command."));
+        }
+        Ok(Self {
+            tab: line.tab.or(self.tab),
+            timeout: line.timeout.or(self.timeout),
+            no_observe: line.no_observe || self.no_observe,
+            reveal: line.reveal || self.reveal,
+            accept_dialog: line.accept_dialog || self.accept_dialog,
+            if_present: line.if_present || self.if_present,
+            ..self.clone()
+        })
+    }
+
+    // clap does not check its own rules between flags on either side of the verb.
+    fn check(&self) -> Result<()> {
+        let (message, hint) = match self {
+            Self { headed: true, launch: false, .. } => {
+                ("--headed needs --launch", "Add --launch.")
+            }
+            Self { launch: true, browser: Some(_), .. } => {
+                ("--launch and --browser name different browsers", "Give only one of them.")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(Code::Usage, message, hint))
     }
 
     pub fn session(&self) -> SessionName {
@@ -109,23 +144,100 @@ pub enum Parsed {
 
 /// Parses the words that follow `tabwire`.
 pub fn parse(words: &[impl Into<OsString> + Clone]) -> Result<Parsed> {
-    let matches = Invocation::command().try_get_matches_from(words.iter().cloned());
-    match matches.and_then(|mut matches| Invocation::from_arg_matches_mut(&mut matches)) {
-        Ok(invocation) => Ok(Parsed::Run(Box::new(invocation))),
-        Err(error)
-            if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>
-        {
-            Ok(Parsed::Help(error.to_string().trim_end().to_owned()))
-        }
-        Err(error) => {
-            let text = error.to_string();
-            let (message, hint) = text.split_once("\n\n").unwrap_or((&text, ""));
-            Err(Error::new(Code::Usage, message.trim_start_matches("error: "), hint.trim()))
-        }
+    let attempt = |grammar: clap::Command| {
+        Invocation::from_arg_matches_mut(&mut grammar.try_get_matches_from(words.iter().cloned())?)
+    };
+    if words.is_empty() {
+        return Ok(Parsed::Help(help::overview()));
     }
+    // The help is only put together when it is asked for.
+    let parsed = attempt(Invocation::command()).or_else(|error| match error.kind() {
+        ErrorKind::DisplayHelp => attempt(help::grammar()),
+        _ => Err(error),
+    });
+    match parsed {
+        Ok(invocation) => invocation.globals.check().map(|()| Parsed::Run(Box::new(invocation))),
+        Err(error) if error.use_stderr() => Err(usage_error(&error)),
+        Err(text) => Ok(Parsed::Help(text.to_string().trim_end().to_owned())),
+    }
+}
+
+/// Splits a line as a shell would, but expands nothing, and takes `#save` for a selector.
+pub fn split(line: &str) -> Result<Vec<String>> {
+    // No argument or text file holds a NUL, so one can stand in for what would start a comment.
+    let words = shell_words::split(&line.replace('#', "\0")).map_err(|cause| {
+        Error::new(Code::Usage, cause.to_string(), "Quote words as you would in a shell.")
+    })?;
+    Ok(words.iter().map(|word| word.replace('\0', "#")).collect())
+}
+
+/// clap writes paragraphs: the fault, any tips, the usage, and a pointer to the help.
+fn usage_error(error: &clap::Error) -> Error {
+    let text = error.to_string();
+    let one_line = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
+    let Some(text) =
+        text.strip_prefix("error: ").filter(|_| error.kind() != ErrorKind::MissingSubcommand)
+    else {
+        let usage = text.split("\n\n").find(|part| part.starts_with("Usage:")).unwrap_or_default();
+        let hint = format!("{}. Add --help to see the choices.", one_line(usage));
+        return Error::new(Code::Usage, "the command is incomplete", hint);
+    };
+    let mut paragraphs = text.split("\n\n").map(one_line);
+    let message = paragraphs.next().unwrap_or_default();
+    let advice = paragraphs.filter(|part| !part.starts_with("For more information"));
+    let advice: String = advice.map(|part| part.replace("tip: ", "") + ". ").collect();
+    Error::new(Code::Usage, message, advice + "Add --help for more.")
 }
 
 /// Whether words that did not parse still asked for their error as JSON.
 pub fn asks_for_json(words: &[OsString]) -> bool {
     words.iter().take_while(|word| *word != "--").any(|word| word == "--json")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn globals(line: &str) -> Result<Globals> {
+        match parse(&split(line)?)? {
+            Parsed::Run(invocation) => Ok(invocation.globals),
+            Parsed::Help(text) => panic!("{text}"),
+        }
+    }
+
+    #[test]
+    fn global_flags_go_anywhere() {
+        for line in ["--session a --timeout 5s open x", "open --session a x --timeout=5000"] {
+            let options = globals(line).unwrap().options();
+            assert_eq!((options.session.as_str(), options.timeout), ("a", Some(Millis(5000))));
+        }
+        assert!(globals("--headed open x --launch").unwrap().headed);
+    }
+
+    #[test]
+    fn wrong_words_are_usage_errors_with_a_hint() {
+        let lines =
+            ["opne x", "open", "open x y", "open x --bogus", "--json", "extension", "open 'x"];
+        for line in lines.into_iter().chain(["--headed status", "--launch status --browser b"]) {
+            let error = globals(line).unwrap_err();
+            assert_eq!(error.code, Code::Usage, "{line}");
+            assert!(!error.hint.is_empty() && !error.message.contains('\n'), "{error:?}");
+        }
+        assert!(globals("opne x").unwrap_err().hint.contains("'open'"));
+    }
+
+    #[test]
+    fn a_hash_is_not_a_comment() {
+        assert_eq!(split("click #save").unwrap(), ["click", "#save"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn quoted_words_split_back(words in prop::collection::vec(r#"[a #'"\\$é\n]{0,6}"#, 0..5)) {
+            prop_assert_eq!(split(&shell_words::join(&words)).unwrap(), words);
+        }
+    }
 }

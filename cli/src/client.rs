@@ -2,33 +2,37 @@
 
 use crate::connection::{Broken, Connection};
 use crate::home::{self, Home};
+use crate::managed::Managed;
 use crate::print::{self, Report};
 use crate::{arguments::Globals, discovery, files, session::Pin};
-use tabwire_host::Endpoint;
+use tabwire_host::{Endpoint, RESTART_GRACE};
 use tabwire_protocol::commands::sessions::Sessions;
-use tabwire_protocol::{Command, Definition, Error, Options, Reply, Result};
+use tabwire_protocol::{Code, Command, Definition, Error, Options, Reply, Result};
 
 pub struct Client {
     pub home: Home,
     pub globals: Globals,
-    connection: Option<Connection>,
+    link: Option<Link>,
+}
+
+struct Link {
+    connection: Connection,
+    managed: Option<Managed>,
 }
 
 impl Client {
-    /// Connects when the first command needs it.
+    /// Connects when the first command needs it, and keeps that connection.
     pub fn new(home: Home, globals: Globals) -> Self {
-        Self { home, globals, connection: None }
+        Self { home, globals, link: None }
     }
 
     /// Runs a command for the agent, with its files read and saved.
     pub fn run(&mut self, mut command: Command) -> Result<Report> {
-        files::read_inputs(command.local())?;
-        let reply = self.send(self.globals.options(), &command);
         if matches!(command, Command::Sessions(Sessions::Close(_))) {
-            self.connection = None;
-            let _ = std::fs::remove_file(self.home.pin(&self.globals.session()));
+            return self.close(&command);
         }
-        let mut reply = reply?;
+        files::read_inputs(command.local())?;
+        let mut reply = self.send(self.globals.options(), &command)?;
         let file = reply.file.take();
         let mut report = Report::from(reply);
         if let Some(file) = file {
@@ -38,7 +42,6 @@ impl Client {
     }
 
     /// Runs a command for the CLI's own work, and gives its typed output.
-    #[allow(dead_code)]
     pub fn call<T: Definition + Into<Command>>(&mut self, command: T) -> Result<T::Output> {
         let reply = self.send(Options { json: true, ..self.globals.options() }, &command.into())?;
         reply.notes.iter().for_each(|note| print::note(note));
@@ -48,12 +51,15 @@ impl Client {
 
     /// Sends a command as it is, and gives the engine's reply as it is.
     pub fn send(&mut self, options: Options, command: &Command) -> Result<Reply> {
-        let kept = self.connection.take();
+        let kept = self.link.take();
         let was_kept = kept.is_some();
-        let mut connection = kept.map_or_else(|| self.connect(), Ok)?;
-        match connection.exchange(options.clone(), command, &print::progress) {
+        let mut link = kept.map_or_else(|| self.connect(), Ok)?;
+        if let Some(managed) = &link.managed {
+            managed.keep_for(options.timeout);
+        }
+        match link.connection.exchange(options.clone(), command, &print::progress) {
             Ok(reply) => {
-                self.connection = Some(connection);
+                self.link = Some(link);
                 Ok(reply)
             }
             // The host restarted since the last command, and never saw this one.
@@ -62,30 +68,74 @@ impl Client {
         }
     }
 
-    fn connect(&self) -> Result<Connection> {
+    /// Ends the session, which is then free to start again in any browser.
+    fn close(&mut self, command: &Command) -> Result<Report> {
         let session = self.globals.session();
-        let pin_path = self.home.pin(&session);
-        let pinned = home::load::<Pin>(&pin_path)?;
-        let connection = match (&self.globals.browser, &pinned) {
-            (Some(name), _) => discovery::choose(&self.home, Some(name))?,
-            (None, Some(Pin::Profile { id, name })) => {
-                discovery::connect_to(&Endpoint::new(&self.home.run_folder(), id))?
-                    .ok_or_else(|| discovery::pinned_browser_gone(&session, name))?
+        let pin = self.home.pin(&session);
+        let is_managed = self.globals.launch
+            || self.globals.browser.is_none() && matches!(home::load(&pin), Ok(Some(Pin::Managed)));
+        let report = if is_managed {
+            // Its tabs go with it, however stuck they are.
+            Managed::of(&self.home, &session).stop()?;
+            Report::text(format!("closed session {session} and its browser"))
+        } else {
+            self.send(self.globals.options(), command).map_or_else(Report::from, Report::from)
+        };
+        self.link = None;
+        if report.outcome.as_ref().err().is_none_or(|error| error.code == Code::NoBrowser) {
+            home::remove_file(&pin)?;
+        }
+        Ok(report)
+    }
+
+    fn connect(&self) -> Result<Link> {
+        let path = self.home.pin(&self.globals.session());
+        let pinned = home::load(&path)?;
+        let link = self.find_browser(pinned.as_ref())?;
+        let Link { connection, managed } = &link;
+        let pin = match managed {
+            Some(_) => Pin::Managed,
+            None => {
+                Pin::Profile { id: connection.endpoint.id().into(), name: connection.name().into() }
             }
+        };
+        if pinned.as_ref() != Some(&pin)
+            && let Err(error) = home::store(&path, &pin)
+        {
+            print::note(&format!("the session is not tied to this browser: {error}"));
+        }
+        if let Some(advice) = connection.version_advice() {
+            print::note(&advice);
+        }
+        Ok(link)
+    }
+
+    /// A flag comes first, then the session's own browser, then the environment's choice.
+    fn find_browser(&self, pinned: Option<&Pin>) -> Result<Link> {
+        let Globals { launch, browser, headed, idle, .. } = &self.globals;
+        let session = self.globals.session();
+        let connection = match (browser, pinned) {
+            (Some(name), _) => discovery::choose(&self.home, Some(name))?,
+            _ if *launch || pinned == Some(&Pin::Managed) => {
+                let managed = Managed::of(&self.home, &session);
+                let connection = if *launch {
+                    managed.launch(*headed, *idle)?
+                } else {
+                    managed.connect()?.ok_or_else(|| discovery::managed_browser_gone(&session))?
+                };
+                return Ok(Link { connection, managed: Some(managed) });
+            }
+            (None, Some(Pin::Profile { id, name })) => discovery::connect_within(
+                &Endpoint::new(&self.home.run_folder(), id),
+                RESTART_GRACE,
+            )?
+            .ok_or_else(|| discovery::pinned_browser_gone(&session, name))?,
             (None, _) => {
                 let preferred =
                     std::env::var("TABWIRE_BROWSER").ok().filter(|name| !name.is_empty());
                 discovery::choose(&self.home, preferred.as_deref())?
             }
         };
-        let pin =
-            Pin::Profile { id: connection.endpoint.id().into(), name: connection.name().into() };
-        if pinned.as_ref() != Some(&pin) {
-            home::store(&pin_path, &pin)?;
-        }
-        if let Some(advice) = connection.version_advice() {
-            print::note(&advice);
-        }
-        Ok(connection)
+        Ok(Link { connection, managed: None })
     }
 }

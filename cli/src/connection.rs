@@ -99,6 +99,11 @@ impl Connection {
         }
     }
 
+    /// Waits for the host to go, and says whether it did.
+    pub fn hangs_up_within(self, patience: Duration) -> bool {
+        self.socket.receive(patience).is_err_and(|cause| is_hang_up(&cause))
+    }
+
     /// Which part to update, if the three do not speak one protocol.
     pub fn version_advice(&self) -> Option<String> {
         let Greeting { protocol, version, extension } = &self.greeting;

@@ -8,9 +8,21 @@ use tabwire_host::{Endpoint, RESTART_GRACE};
 use tabwire_protocol::text::inline;
 use tabwire_protocol::{Code, Error, Result};
 
-pub const POLL: Duration = Duration::from_millis(15);
+/// Tries until there is a result, or the time is up.
+pub fn poll<T>(
+    patience: Duration,
+    mut attempt: impl FnMut() -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    let deadline = Instant::now() + patience;
+    loop {
+        match attempt()? {
+            None if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(15)),
+            result => return Ok(result),
+        }
+    }
+}
 
-pub fn endpoints(home: &Home) -> Result<Vec<Endpoint>> {
+fn endpoints(home: &Home) -> Result<Vec<Endpoint>> {
     let folder = home.run_folder();
     Endpoint::list(&folder).map_err(|cause| unreachable(&folder, &cause))
 }
@@ -19,29 +31,26 @@ pub fn endpoints(home: &Home) -> Result<Vec<Endpoint>> {
 /// would make another look like the only choice.
 pub fn connect_all(home: &Home) -> Result<Vec<Connection>> {
     let deadline = Instant::now() + RESTART_GRACE;
-    endpoints(home)?
-        .iter()
-        .filter_map(|endpoint| connect_by(endpoint, deadline).transpose())
-        .collect()
+    let connect =
+        |endpoint| connect_within(endpoint, deadline.saturating_duration_since(Instant::now()));
+    endpoints(home)?.iter().filter_map(|endpoint| connect(endpoint).transpose()).collect()
 }
 
-pub fn connect_to(endpoint: &Endpoint) -> Result<Option<Connection>> {
-    connect_by(endpoint, Instant::now() + RESTART_GRACE)
-}
-
-fn connect_by(endpoint: &Endpoint, deadline: Instant) -> Result<Option<Connection>> {
-    loop {
+pub fn connect_within(endpoint: &Endpoint, patience: Duration) -> Result<Option<Connection>> {
+    let settled = poll(patience, || {
         let connection = Connection::open(endpoint)?;
-        if connection.is_some() || !endpoint.may_return() {
-            return Ok(connection);
-        }
-        if Instant::now() >= deadline {
-            // In a sandbox that cannot write here, the next command just waits again.
-            let _ = endpoint.give_up();
-            return Ok(None);
-        }
-        std::thread::sleep(POLL);
+        Ok((connection.is_some() || !endpoint.may_return()).then_some(connection))
+    })?;
+    if settled.is_none() {
+        // In a sandbox that cannot write here, the next command just waits again.
+        let _ = endpoint.give_up();
     }
+    Ok(settled.flatten())
+}
+
+/// Connects to the profiles that answer at this moment.
+pub fn connected_now(home: &Home) -> Result<Vec<Connection>> {
+    endpoints(home)?.iter().filter_map(|endpoint| Connection::open(endpoint).transpose()).collect()
 }
 
 /// The profile with this name or id, or with none asked for, the only one.
@@ -87,7 +96,15 @@ pub fn pinned_browser_gone(session: &SessionName, name: &str) -> Error {
     Error::new(
         Code::NoBrowser,
         format!("session {session} works in {}, which is not connected", inline(name, 60)),
-        "Start that browser (`tabwire setup` mends its link), or move the session: \
-         --browser NAME for another of `tabwire browsers`, --launch for a separate one.",
+        "Start that browser (`tabwire setup` mends its link), or move the session: add \
+         --browser NAME for another of `tabwire browsers`, or --launch for a separate one.",
+    )
+}
+
+pub fn managed_browser_gone(session: &SessionName) -> Error {
+    Error::new(
+        Code::NoBrowser,
+        format!("the managed browser of session {session} has ended"),
+        "Add --launch to start it again. To use your own browser, run `tabwire close` first.",
     )
 }

@@ -8,13 +8,15 @@ const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension_fi
 
 /// Writes the extension into the folder, and says whether anything there changed.
 pub fn unpack(folder: &Path) -> Result<bool> {
-    let mut changed = false;
-    for (name, bytes) in FILES {
+    FILES.iter().try_fold(false, |changed, (name, bytes)| {
         let path = folder.join(name);
-        if !fs::read(&path).is_ok_and(|present| present == *bytes) {
-            replace_file(&path, |draft| fs::write(draft, bytes))?;
-            changed = true;
+        if holds(&path, bytes) {
+            return Ok(changed);
         }
-    }
-    Ok(changed)
+        replace_file(&path, |draft| fs::write(draft, bytes)).map(|()| true)
+    })
+}
+
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|present| present == bytes)
 }

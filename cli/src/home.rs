@@ -9,10 +9,16 @@ use tabwire_host::private;
 use tabwire_manifest::Platform;
 use tabwire_protocol::{Code, Error, Result};
 
+pub const MANAGED_HOME: &str = "TABWIRE_MANAGED_HOME";
+
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);
 
 impl Home {
+    pub fn at(folder: PathBuf) -> Self {
+        Self(folder)
+    }
+
     /// `TABWIRE_HOME`, or else a place that depends on nothing but the user's home, so that a
     /// terminal, an editor and an agent all agree on it.
     pub fn from_environment() -> Result<Self> {
@@ -27,6 +33,10 @@ impl Home {
 
     /// Chrome starts the host without the shell's environment, so its own path has to say.
     pub fn of_host() -> io::Result<Self> {
+        // Windows has one registered host for all browsers, so a managed one says where it lives.
+        if let Some(folder) = env::var_os(MANAGED_HOME).filter(|_| cfg!(windows)) {
+            return Ok(Self(folder.into()));
+        }
         let program = env::current_exe()?;
         let folder = program.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent);
         let misplaced = || io::Error::other("not started from a state folder; run `tabwire setup`");
@@ -52,6 +62,15 @@ impl Home {
     /// For files that were given no path.
     pub fn captures(&self) -> PathBuf {
         self.0.join("captures")
+    }
+
+    /// Holds a state folder for each session's managed browser.
+    pub fn managed(&self) -> PathBuf {
+        self.0.join("managed")
+    }
+
+    pub fn setup_record(&self) -> PathBuf {
+        self.0.join("setup.json")
     }
 
     pub fn pins(&self) -> PathBuf {
@@ -84,6 +103,14 @@ pub fn replace_file(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> 
     written.or_cannot("write", path)
 }
 
+pub fn remove_file(path: &Path) -> Result<()> {
+    if_present(fs::remove_file(path)).map(drop).or_cannot("remove", path)
+}
+
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    if_present(fs::remove_dir_all(folder)).map(drop).or_cannot("remove", folder)
+}
+
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -109,7 +136,8 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 }
 
 pub fn store(path: &Path, content: &impl Serialize) -> Result<()> {
-    create_private_folder(path.parent().unwrap_or(path))?;
+    let folder = path.parent().unwrap_or(path);
+    private::create_or_adopt_folder(folder).or_cannot("create", folder)?;
     let record = Versioned { version: FORMAT, content };
     replace_file(path, |draft| fs::write(draft, serde_json::to_vec_pretty(&record)?))
 }

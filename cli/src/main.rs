@@ -7,8 +7,10 @@ mod discovery;
 mod extension;
 mod failure;
 mod files;
+mod help;
 mod home;
 mod install;
+mod managed;
 mod print;
 mod session;
 mod tools;
@@ -55,4 +57,11 @@ fn serve_as_host() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), ..Config::default() }
 }

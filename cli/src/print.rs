@@ -14,23 +14,25 @@ pub struct Report {
     pub outcome: Result<Answer>,
     pub notes: Vec<String>,
     pub page: Option<Page>,
+    /// What work made of many commands had done before it failed.
+    pub partial: Option<Box<RawValue>>,
 }
 
 impl From<Reply> for Report {
     fn from(Reply { outcome, notes, page, .. }: Reply) -> Self {
-        Self { outcome, notes, page }
+        Self { outcome, notes, page, partial: None }
     }
 }
 
 impl From<Error> for Report {
     fn from(error: Error) -> Self {
-        Self { outcome: Err(error), notes: Vec::new(), page: None }
+        Self { outcome: Err(error), notes: Vec::new(), page: None, partial: None }
     }
 }
 
 impl From<Answer> for Report {
     fn from(answer: Answer) -> Self {
-        Self { outcome: Ok(answer), notes: Vec::new(), page: None }
+        Self { outcome: Ok(answer), notes: Vec::new(), page: None, partial: None }
     }
 }
 
@@ -68,19 +70,24 @@ impl Report {
 
     /// Prints the report, and gives the exit status.
     pub fn print(&self, json: bool) -> u8 {
-        self.notes.iter().for_each(|text| note(text));
-        let printed = match &self.outcome {
-            _ if json => serde_json::to_string(&self.json())
-                .map_err(Error::internal)
-                .and_then(|text| line(&text)),
-            Ok(answer) if answer.text.is_empty() => Ok(()),
-            Ok(answer) => line(&answer.text),
-            Err(error) => {
-                complain(error);
-                Ok(())
-            }
-        };
+        let printed = if json { self.print_json() } else { self.print_all_but_error() };
+        if let (Err(error), false) = (&self.outcome, json) {
+            complain(error);
+        }
         printed.inspect_err(complain).map_or(1, |()| self.exit_status())
+    }
+
+    pub fn print_all_but_error(&self) -> Result<()> {
+        self.notes.iter().for_each(|text| note(text));
+        match &self.outcome {
+            Ok(answer) if !answer.text.is_empty() => line(&answer.text),
+            _ => Ok(()),
+        }
+    }
+
+    fn print_json(&self) -> Result<()> {
+        self.notes.iter().for_each(|text| note(text));
+        line(&serde_json::to_string(&self.json()).map_err(Error::internal)?)
     }
 
     pub fn json(&self) -> JsonReport<'_> {
@@ -88,9 +95,9 @@ impl Report {
             code: error.code,
             message: &error.message,
             hint: &error.hint,
-            retryable: error.code.retryable(),
+            retryable: error.code.retryable() && self.partial.is_none(),
         });
-        let data = self.outcome.as_ref().ok().and_then(|answer| answer.data.as_deref());
+        let data = self.outcome.as_ref().map_or(&self.partial, |answer| &answer.data).as_deref();
         JsonReport { ok: self.exit_status() == 0, data, page: self.page.as_ref(), error }
     }
 }
@@ -177,6 +184,8 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn no_control_character_reaches_a_terminal(text in "[a\\x00-\\x1f\\x7f-\\u{a0}]{0,20}") {
             prop_assert!(!for_terminal(&text).contains(|c: char| c.is_control() && !"\n\t".contains(c)));

@@ -59,6 +59,8 @@ mod tests {
     use std::path::{Component, Path};
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn each_name_has_a_file_of_its_own(a in r"[aA./\\%2e é]{1,6}", b in r"[aA./\\%2e é]{1,6}") {
             let file = |name: &str| name.parse::<SessionName>().unwrap().file_name();

@@ -133,9 +133,17 @@ fn digest(path: &Path) -> u64 {
 pub(crate) struct Claim {
     pub listener: Listener,
     lock: File,
+    endpoint: Endpoint,
 }
 
 impl Claim {
+    /// Whether an uninstall or a cleaner has removed the files by which clients find this host.
+    pub fn is_lost(&self) -> bool {
+        let is_gone = |path: PathBuf| matches!(path.try_exists(), Ok(false));
+        is_gone(self.endpoint.lock_path())
+            || cfg!(unix) && self.endpoint.address().is_ok_and(is_gone)
+    }
+
     pub async fn take(run_folder: &Path, profile: &str) -> io::Result<Self> {
         if !(1..=64).contains(&profile.len()) || !profile.bytes().all(|b| b.is_ascii_hexdigit()) {
             return Err(io::Error::other("the extension's profile id is not hexadecimal"));
@@ -154,7 +162,7 @@ impl Claim {
                 Ok(()) => {
                     lock.set_len(0)?;
                     writeln!(lock, "{}", std::process::id())?;
-                    return Ok(Self { listener: endpoint.listen()?, lock });
+                    return Ok(Self { listener: endpoint.listen()?, lock, endpoint });
                 }
                 // The last host is on its way out.
                 Err(TryLockError::WouldBlock) if Instant::now() < patience => {

@@ -39,6 +39,7 @@ pub async fn route(run_folder: &Path, mut extension: Transport) -> io::Result<()
     };
     let claim = Claim::take(run_folder, &hello.profile).await?;
     let mut router = Router::new(hello, extension.outgoing);
+    let mut inspection = tokio::time::interval(Duration::from_secs(1));
     loop {
         tokio::select! {
             envelope = extension.incoming.recv() => match envelope {
@@ -51,6 +52,8 @@ pub async fn route(run_folder: &Path, mut extension: Transport) -> io::Result<()
                 Err(_) => tokio::time::sleep(Duration::from_millis(10)).await,
             },
             Some(_) = router.tasks.join_next() => router.forget_departed(),
+            // The extension then starts another host, if there is still one to start.
+            _ = inspection.tick() => if claim.is_lost() { break },
         }
     }
     drop(claim);

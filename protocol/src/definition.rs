@@ -126,6 +126,8 @@ macro_rules! command_group {
     ($group:ident, $heading:literal, [$($(#[$meta:meta])* $name:ident),+ $(,)?]) => {
         #[derive(Debug, Clone, clap::Subcommand, serde::Serialize, serde::Deserialize)]
         #[allow(clippy::large_enum_variant, reason = "a process holds one command at a time")]
+        // Only the command that is run has its arguments built, which keeps start-up short.
+        #[command(defer = true)]
         pub enum $group {
             $($(#[$meta])* $name($name)),+
         }

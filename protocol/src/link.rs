@@ -56,3 +56,27 @@ pub fn parts(client: u32, message: &str) -> impl Iterator<Item = Envelope> {
         Some(Envelope::Part { client, text: text.to_owned(), last: rest.is_none() })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 24, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn parts_fit_chrome_and_join_up(unit in "[a\\x01\"é🙂]{0,3}", times in 0..2 * PART_BYTES) {
+            let message = unit.repeat(times);
+            let parts: Vec<_> = parts(7, &message).collect();
+            let mut joined = String::new();
+            for (index, part) in parts.iter().enumerate() {
+                prop_assert!(serde_json::to_string(part).unwrap().len() <= 1 << 20);
+                let Envelope::Part { client: 7, text, last } = part else { panic!("{part:?}") };
+                prop_assert_eq!(*last, index + 1 == parts.len());
+                joined += text;
+            }
+            prop_assert!(joined == message && !parts.is_empty());
+        }
+    }
+}

@@ -3,5 +3,5 @@
 mod read;
 mod save;
 
-pub use read::read_inputs;
+pub use read::{read_inputs, read_text};
 pub use save::save_output;

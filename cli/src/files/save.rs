@@ -93,6 +93,8 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn a_suggested_name_stays_a_visible_file_in_the_folder(name in r"([./\\ :~é\x00\x1b-]|\PC){0,150}") {
             let safe = safe_name(&name);

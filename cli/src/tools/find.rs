@@ -41,14 +41,14 @@ enum Locator {
     Nth,
 }
 
-impl Find {
-    pub const EXAMPLES: &[&str] = &[
+impl super::Run for Find {
+    const EXAMPLES: &[&str] = &[
         "tabwire find role button click --name Save",
         "tabwire find label Email fill ada@example.com",
         "tabwire find nth 2 .card text",
     ];
 
-    pub fn run(self, client: &mut Client) -> Result<Report> {
+    fn run(self, client: &mut Client) -> Result<Report> {
         match arguments::parse(&self.rewritten()?)? {
             Parsed::Run(invocation) => match invocation.verb {
                 Verb::Browser(command) => client.run(command),
@@ -57,7 +57,9 @@ impl Find {
             Parsed::Help(text) => Ok(Report::text(text)),
         }
     }
+}
 
+impl Find {
     /// The words of the ordinary command.
     fn rewritten(&self) -> Result<Vec<String>> {
         if self.name.is_some() && self.locator != Locator::Role {
@@ -95,7 +97,7 @@ impl Find {
 }
 
 fn usage(message: &str) -> Error {
-    Error::new(Code::Usage, message, format!("For example: {}", Find::EXAMPLES[0]))
+    Error::new(Code::Usage, message, format!("For example: {}", <Find as super::Run>::EXAMPLES[0]))
 }
 
 #[cfg(test)]

@@ -1,44 +1,59 @@
-//! The commands that the CLI runs itself.
+//! The commands that the CLI runs itself: set-up, and work made of many commands.
 
+mod batch;
+mod browsers;
+mod demo;
 mod find;
+mod internal;
 mod read;
+mod setup;
+mod uninstall;
 
-use crate::{client::Client, install, print::Report};
-use clap::Subcommand;
-use std::path::PathBuf;
-use tabwire_manifest::HostManifest;
+use crate::{client::Client, help::Row, print::Report};
 use tabwire_protocol::Result;
 
-#[derive(Debug, Subcommand)]
-pub enum Tool {
-    Find(find::Find),
-    Read(read::Read),
-    /// Install tabwire for a browser
-    Setup {
-        #[arg(long)]
-        user_data_dir: PathBuf,
-        #[arg(long)]
-        no_wait: bool,
-    },
-    /// Print the extension's folder
-    Extension {
-        #[arg(value_parser = ["path"])]
-        what: String,
-    },
+/// Like the engine's commands, a tool is a type whose doc comment is its help.
+pub trait Run {
+    /// Whole command lines, for the help and the reference. A test parses each.
+    const EXAMPLES: &[&str];
+
+    fn run(self, client: &mut Client) -> Result<Report>;
 }
 
-impl Tool {
-    pub fn run(self, client: &mut Client) -> Result<Report> {
-        match self {
-            Self::Find(find) => return find.run(client),
-            Self::Read(read) => return read.run(client),
-            _ => {}
+macro_rules! tools {
+    ($($heading:literal: [$($(#[$meta:meta])* $module:ident::$name:ident),+ $(,)?]),+ $(,)?) => {
+        #[derive(Debug, clap::Subcommand)]
+        #[command(defer = true)]
+        pub enum Tool {
+            $($($(#[$meta])* $name($module::$name),)+)+
         }
-        if let Self::Setup { user_data_dir, .. } = self {
-            install::copy_into(&client.home)?;
-            let manifest = HostManifest::new(&client.home.program(), []);
-            install::write_manifest(&HostManifest::path_in(&user_data_dir), &manifest)?;
+
+        impl Tool {
+            pub const ROWS: &[Row] = &[$($(Row {
+                type_name: stringify!($name),
+                group: $heading,
+                examples: <$module::$name as Run>::EXAMPLES,
+            },)+)+];
+
+            pub fn run(self, client: &mut Client) -> Result<Report> {
+                match self { $($(Self::$name(tool) => tool.run(client),)+)+ }
+            }
         }
-        Report::of(&client.home.extension().display().to_string())
-    }
+    };
+}
+
+tools! {
+    "Inspect": [read::Read, find::Find],
+    "Sessions": [browsers::Browsers],
+    "Many commands": [batch::Batch],
+    "Set up": [
+        setup::Setup,
+        setup::Extension,
+        demo::Demo,
+        uninstall::Uninstall,
+        #[command(hide = true)]
+        internal::Keep,
+        #[command(hide = true)]
+        internal::Reference,
+    ],
 }

@@ -10,6 +10,8 @@ command_group! { Sessions, "Sessions", [
     Status,
     #[command(alias = "quit", alias = "exit")]
     Close,
+    #[command(hide = true)]
+    Restart,
 ]}
 
 /// Show the connected browser, and the session's current tab
@@ -53,4 +55,14 @@ impl Definition for Close {
     type Output = String;
     const BEHAVIOUR: Behaviour = Behaviour::MANAGE;
     const EXAMPLES: &[&str] = &["tabwire close"];
+}
+
+/// Reload the extension from its folder; `setup` sends this after an upgrade
+#[derive(Debug, Clone, Args, Serialize, Deserialize)]
+pub struct Restart {}
+
+impl Definition for Restart {
+    type Output = String;
+    const BEHAVIOUR: Behaviour = Behaviour::MANAGE;
+    const EXAMPLES: &[&str] = &["tabwire restart"];
 }

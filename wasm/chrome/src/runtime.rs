@@ -30,6 +30,8 @@ extern "C" {
     pub fn url_of(path: &str) -> String;
     #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = userAgent)]
     static USER_AGENT: String;
+    #[wasm_bindgen(js_namespace = ["chrome", "runtime"])]
+    pub fn reload();
     fn fetch(url: &str) -> Promise;
     #[wasm_bindgen(method)]
     fn text(response: &Response) -> Promise;

@@ -25,6 +25,7 @@ mod sight;
 mod tab;
 mod tab_commands;
 mod targets;
+mod upgrade;
 mod world;
 
 use tabwire_chrome::{Event, runtime};

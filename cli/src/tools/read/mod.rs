@@ -64,14 +64,14 @@ fn pattern(text: &str) -> Result<Regex, regex_lite::Error> {
     RegexBuilder::new(&text.chars().map(lower).collect::<String>()).case_insensitive(true).build()
 }
 
-impl Read {
-    pub const EXAMPLES: &[&str] = &[
+impl super::Run for Read {
+    const EXAMPLES: &[&str] = &[
         "tabwire read --main",
         "tabwire read docs.example.com/guide --filter 'auth|token'",
         "tabwire read --llms index",
     ];
 
-    pub fn run(self, client: &mut Client) -> Result<Report> {
+    fn run(self, client: &mut Client) -> Result<Report> {
         if let Some(url) = self.url.clone() {
             client.call(Open { url })?.events.iter().for_each(|event| print::note(event));
         }
@@ -101,7 +101,9 @@ impl Read {
         let budget = if self.all { usize::MAX } else { self.max_bytes as usize };
         Report::of(&Excerpt::new(url, &text, self.from, budget)?)
     }
+}
 
+impl Read {
     fn document(&self, client: &mut Client) -> Result<Document> {
         match self.llms {
             Some(Llms::Index) => nearest(client, "llms.txt"),
