@@ -103,7 +103,7 @@ function renderedText(root, skipEditing) {
   let text = "";
   // The widest gap asked for since the last word. None is written at the start of a line.
   let gap = "";
-  let atLineStart = true;
+  let last = "\n";
   /** @param {string} wanted */
   const widen = (wanted) => {
     if (GAPS.indexOf(wanted) > GAPS.indexOf(gap)) gap = wanted;
@@ -111,8 +111,8 @@ function renderedText(root, skipEditing) {
   /** @param {string} words */
   const write = (words) => {
     if (!words) return;
-    text += (atLineStart ? "" : gap) + words;
-    [gap, atLineStart] = ["", words.endsWith("\n")];
+    text += (last === "\n" ? "" : gap) + words;
+    [gap, last] = ["", words.slice(-1)];
   };
   walkRendered(root, skipEditing, {
     enter(element, { display }) {
@@ -132,14 +132,14 @@ function renderedText(root, skipEditing) {
     text(data, keepsSpace) {
       if (keepsSpace) return write(data);
       const words = data.replace(/[ \t\n\r\f]+/g, " ");
-      if (words.startsWith(" ") && !text.endsWith("\t")) widen(" ");
+      if (words.startsWith(" ") && last !== "\t") widen(" ");
       write(words.replace(/^ | $/g, ""));
       if (words.length > 1 && words.endsWith(" ")) widen(" ");
     },
     leave: widen,
     frame(frame) {
       pieces.push(text, frame);
-      [text, gap, atLineStart] = ["", "", true];
+      [text, gap, last] = ["", "", "\n"];
     },
   });
   return [...pieces, text];
@@ -169,10 +169,11 @@ function renderedHtml() {
       const { localName } = element;
       const isKnown = MEANINGFUL_TAGS.has(localName) && (localName !== "img" || visibility === "visible");
       const tag = isKnown ? localName : isInline(display) ? "span" : "div";
-      const edge = display.startsWith("inline-") && !preDepth ? " " : "";
+      // Words in boxes of their own are apart, whatever their tag.
+      const edge = /^(inline|contents|ruby)$/.test(display) || preDepth ? "" : " ";
       if (++depth > DEEPEST_TAG) return isInline(display) ? edge : "<br>";
       html += `${edge}<${tag}`;
-      for (const name of ["class", "id", "role", "alt", "start"]) {
+      for (const name of ["class", "id", "role", "alt", "start", "colspan", "rowspan"]) {
         const value = element.getAttribute(name);
         if (value) html += ` ${name}="${escaped(value)}"`;
       }

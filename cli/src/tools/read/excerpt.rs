@@ -32,6 +32,14 @@ fn blocks(markdown: &str) -> Vec<Block<'_>> {
     blocks
 }
 
+/// Spacers and empty wrappers leave runs of blank lines, which cost tokens. Code keeps its own.
+pub fn without_blank_runs(markdown: &str) -> String {
+    let mut lines: Vec<_> = blocks(markdown).iter().map(|block| block.text).collect();
+    lines.iter_mut().filter(|line| line.trim().is_empty()).for_each(|line| *line = "\n");
+    lines.dedup_by(|line, before| *line == "\n" && *before == "\n");
+    lines.concat().trim_start_matches('\n').to_owned()
+}
+
 pub fn outline(markdown: &str) -> String {
     let headings = blocks(markdown).into_iter().filter(|block| block.level.is_some());
     headings.map(|heading| heading.text).collect()
@@ -52,7 +60,9 @@ pub fn matching(markdown: &str, pattern: &Regex) -> Option<String> {
         }
         table = block.text.starts_with('|').then(|| table.unwrap_or(index));
         if is_match || headings.iter().any(|&(.., is_match)| is_match) {
-            let header = table.into_iter().flat_map(|first| first..index.min(first + 2));
+            let has_header =
+                |first: &usize| *first < index && blocks[first + 1].text.starts_with("| -");
+            let header = table.filter(has_header).into_iter().flat_map(|first| [first, first + 1]);
             for wanted in headings.iter().map(|heading| heading.0).chain(header).chain([index]) {
                 kept[wanted] = true;
             }

@@ -1,7 +1,7 @@
 //! HTML to Markdown.
 
 use dom_smoothie::Readability;
-use htmd::element_handler::{Element, HandlerResult, Handlers};
+use htmd::element_handler::{Element, Handlers};
 use htmd::options::{BrStyle, BulletListMarker, NestingDepthLimit, Options};
 use tabwire_protocol::{Code, Error, Result};
 
@@ -15,7 +15,6 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
         bullet_list_marker: BulletListMarker::Dash,
         ul_bullet_spacing: 1,
         ol_number_spacing: 1,
-        pad_table_cells: false,
         bare_pre_as_code_block: true,
         nesting_depth_limit: NestingDepthLimit::Error(DEEPEST),
         ..Options::default()
@@ -33,7 +32,8 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
         let alt = image.node.attr("alt")?.replace(['[', ']'], "");
         Some(format!("![{}]", alt.split_whitespace().collect::<Vec<_>>().join(" ")).into())
     };
-    converter = converter.add_handler(vec!["img"], image).add_handler(vec!["tr"], headerless_row);
+    converter =
+        converter.add_handler(vec!["img"], image).add_handler(vec!["table"], super::tables::table);
     converter.build().convert(html).map_err(|_| {
         let message = format!("the page's frames nest more than {DEEPEST} elements deep");
         Error::new(
@@ -42,23 +42,6 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
             "Use `tabwire get text`, or choose one with `tabwire frame`.",
         )
     })
-}
-
-/// Markdown has no table without a header, and htmd would make each cell a paragraph. That suits
-/// only a table used for layout.
-fn headerless_row(handlers: &dyn Handlers, row: &Element) -> Option<HandlerResult> {
-    let children = row.node.children();
-    let cells = children.iter().filter(|cell| cell.tag_name().is_some());
-    let cells =
-        cells.map(|cell| handlers.walk_children_content(&cell, row.context).trim().to_owned());
-    let cells: Vec<_> = cells.collect();
-    let is_layout = cells.iter().any(|cell| cell.contains('\n'));
-    let row = if is_layout {
-        format!("\n\n{}\n\n", cells.join("\n\n"))
-    } else {
-        cells.join(" | ") + "\n"
-    };
-    Some(row.into())
 }
 
 /// The article if the page is one, and otherwise its main landmark.
@@ -97,16 +80,6 @@ mod tests {
             linked
                 .contains("[the **guide**](https://a.example/x) ![A map](https://a.example/m.png)")
         );
-    }
-
-    #[test]
-    fn cells_stay_apart_with_or_without_a_header() {
-        let table = |first| {
-            from_html(&format!("<table>{first}<tr><td>1<td>2<tr><td>3<td>4</table>"), false)
-                .unwrap()
-        };
-        assert_eq!(table("<tr><th>A<th>B"), "| A | B |\n| - | - |\n| 1 | 2 |\n| 3 | 4 |");
-        assert_eq!(table(""), "1 | 2\n3 | 4");
     }
 
     #[test]

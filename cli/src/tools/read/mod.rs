@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod markdown;
+mod tables;
 
 use crate::client::Client;
 use crate::print::{self, Report};
@@ -119,7 +120,8 @@ impl Read {
         if main == Some(None) {
             print::note("the page has no main content to pick out, so this is all of it");
         }
-        markdown::from_html(main.flatten().as_deref().unwrap_or(html), self.links)
+        let text = markdown::from_html(main.flatten().as_deref().unwrap_or(html), self.links)?;
+        Ok(excerpt::without_blank_runs(&text))
     }
 }
 
