@@ -54,9 +54,7 @@ impl Client {
         let kept = self.link.take();
         let was_kept = kept.is_some();
         let mut link = kept.map_or_else(|| self.connect(), Ok)?;
-        if let Some(managed) = &link.managed {
-            managed.keep_for(options.timeout);
-        }
+        let _in_use = link.managed.as_ref().and_then(Managed::in_use);
         match link.connection.exchange(options.clone(), command, &print::progress) {
             Ok(reply) => {
                 self.link = Some(link);

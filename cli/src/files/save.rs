@@ -6,6 +6,7 @@ use base64::prelude::*;
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::{fs, iter};
+use tabwire_protocol::commands::inspecting::Inspecting;
 use tabwire_protocol::{Command, Error, File, Local, Result};
 
 /// Leaves room for a counter under every file system's limit of 255.
@@ -18,7 +19,7 @@ pub fn save_output(home: &Home, command: &mut Command, file: &File) -> Result<Pa
         home::create_private_folder(&home.captures())?;
         save_in(&home.captures(), &file.name, &bytes)
     };
-    let is_screenshot = command.entry().type_name == "Screenshot";
+    let is_screenshot = matches!(command, Command::Inspecting(Inspecting::Screenshot(_)));
     let saved = match command.local() {
         Local::Save(Some(path)) if names_folder(path) => save_in(path, &file.name, &bytes),
         Local::Save(Some(path)) => save_as(path, &bytes),

@@ -10,7 +10,8 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
+use std::{fs::File, io};
 use tabwire_manifest::{EXTENSION_ID, ORIGIN_SCHEME};
 use tabwire_protocol::{Error, Millis, Result};
 
@@ -76,7 +77,9 @@ impl Keep {
         #[cfg(unix)]
         let _ = rustix::process::setsid();
         let home = Home::of_host().or_cannot("find", Path::new("the state folder"))?;
-        let _lock = lock_as_keeper(&home)?.ok_or_else(|| failed(&home, "already has a keeper"))?;
+        // A command takes the lock for an instant, to see whether there is a keeper.
+        let lock = discovery::poll(CALL_PATIENCE, || lock_as_keeper(&home))?;
+        let _lock = lock.ok_or_else(|| failed(&home, "already has a keeper"))?;
         let arguments = chrome::arguments(&profile_folder(&home), self.window);
         let pipe =
             Pipe::start(&self.chrome, arguments, home.path()).or_cannot("run", &self.chrome)?;
@@ -158,14 +161,23 @@ impl Keeper<'_> {
     fn watch(&mut self, idle: Duration) {
         let running = running_file(self.home);
         let mut reminded = Instant::now();
-        while self.pipe.stays_open_for(TICK)
-            && let Ok(used) = running.metadata().and_then(|file| file.modified())
-            && used.elapsed().unwrap_or_default() < idle
-        {
+        while self.pipe.stays_open_for(TICK) && is_wanted(&running, idle).unwrap_or(false) {
             if reminded.elapsed() >= REMINDER {
                 let _ = self.tell_worker();
                 reminded = Instant::now();
             }
         }
     }
+}
+
+fn is_wanted(running: &Path, idle: Duration) -> io::Result<bool> {
+    if running.metadata()?.modified()?.elapsed().unwrap_or_default() < idle {
+        return Ok(true);
+    }
+    let file = File::options().write(true).open(running)?;
+    let is_in_use = file.try_lock().is_err();
+    if is_in_use {
+        file.set_modified(SystemTime::now())?;
+    }
+    Ok(is_in_use)
 }

@@ -31,8 +31,10 @@ const IDLE_HEADED: Millis = Millis(8 * 3_600_000);
 /// Longer than a keeper takes to start a browser and then to end it.
 const KEEPER_PATIENCE: Duration = Duration::from_secs(90);
 
-/// Written by the keeper once the browser can be used. The file's time is when the last command
-/// was due to end, and removing the file tells the keeper to end the browser.
+const HOST_PATIENCE: Duration = Duration::from_secs(10);
+
+/// Written by the keeper once the browser can be used. The file's time is that of the last use, a
+/// command in flight holds a shared lock on it, and removing it tells the keeper to end the browser.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Running {
     pub session: String,
@@ -73,10 +75,20 @@ impl Managed {
     /// Gives `None` unless the browser is running.
     pub fn connect(&self) -> Result<Option<Connection>> {
         let running = running_file(&self.home);
-        if !running.try_exists().or_cannot("read", &running)? {
-            return Ok(None);
-        }
-        Ok(discovery::connect_all(&self.home)?.pop())
+        let settled = discovery::poll(HOST_PATIENCE, || {
+            if !running.try_exists().or_cannot("read", &running)? {
+                return Ok(Some(None));
+            }
+            Ok(match discovery::connected_now(&self.home)?.pop() {
+                Some(connection) => Some(Some(connection)),
+                // While the keeper lives so does the browser, and its host will be back.
+                None => lock_as_keeper(&self.home)?.map(|_| None),
+            })
+        })?;
+        settled.ok_or_else(|| Error {
+            hint: "Run `tabwire close`, then launch it again.".into(),
+            ..failed(&self.home, "is running, but its extension does not answer")
+        })
     }
 
     /// Connects, after starting the browser if it is not running.
@@ -103,14 +115,11 @@ impl Managed {
         Ok(connection)
     }
 
-    /// Puts off the idle end, past a command that may take this long.
-    pub fn keep_for(&self, timeout: Option<Millis>) {
-        let until = SystemTime::now() + timeout.map_or(Duration::ZERO, Duration::from);
-        let file = File::options().write(true).open(running_file(&self.home));
-        // At worst the browser ends early, and the next command says so.
-        let _ = file.and_then(|file| {
-            if file.metadata()?.modified()? < until { file.set_modified(until) } else { Ok(()) }
-        });
+    /// Restarts the idle clock, and holds off the idle end until the result is dropped.
+    pub fn in_use(&self) -> Option<File> {
+        // If this fails the browser may end early, and the next command says so.
+        let file = File::options().write(true).open(running_file(&self.home)).ok()?;
+        file.set_modified(SystemTime::now()).and_then(|()| file.lock_shared()).ok().map(|()| file)
     }
 
     /// Ends the browser if it is running, and waits until its profile is free.
