@@ -195,6 +195,23 @@ fn a_denied_socket_is_not_called_a_missing_browser() {
 }
 
 #[test]
+fn a_client_refuses_another_users_socket() {
+    let (t, mut extension) = start();
+    let socket = extension.socket();
+    let as_owner = t.program(t.state().join("bin/tabwire"), "status");
+    // Only root can act as a second user; anyone can check that the owner is let in.
+    if fs::metadata(&socket).unwrap().uid() == 0 {
+        for path in [&socket, &t.state().join("run"), t.state(), t.state().parent().unwrap()] {
+            fs::set_permissions(path, fs::Permissions::from_mode(0o777)).unwrap();
+        }
+        let mut command = t.program(t.state().join("bin/tabwire"), "status").into_command();
+        let output = command.uid(65534).gid(65534).output().unwrap();
+        assert_has!(String::from_utf8_lossy(&output.stderr), "another user");
+    }
+    extension.serves(as_owner);
+}
+
+#[test]
 fn many_clients_ride_out_a_killed_host() {
     let t = rig!();
     t.browser().kill_host();

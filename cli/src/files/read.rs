@@ -52,13 +52,13 @@ pub fn read_text(path: Option<&Path>) -> Result<String> {
         Some(path) => read_at_most(open(path)?, TEXT_BYTES, name, TEXT_BYTES)?,
         None => read_at_most(io::stdin().lock(), TEXT_BYTES, name, TEXT_BYTES)?,
     };
-    // UTF-16 without a byte order mark can pass for UTF-8, but for its zero bytes.
-    let text =
-        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
-            let message = format!("{} is not UTF-8 text", name.display());
-            Error::new(Code::Io, message, "Save it as UTF-8, not as UTF-16 or a Windows code page.")
-        })?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    // A byte order mark is honoured. UTF-16 without one passes for UTF-8, but for its zero bytes.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed || text.contains('\0') {
+        let message = format!("{} is not UTF-8 text", name.display());
+        return Err(Error::new(Code::Io, message, "Save it as UTF-8."));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// `echo` and editors end a single line with a newline that nobody means to type.
@@ -95,7 +95,8 @@ mod tests {
     fn text_reads_the_same_however_it_was_saved() {
         assert_eq!(text_of(b"\xef\xbb\xbfone\r\ntwo\r\n").unwrap(), "one\ntwo\n");
         assert_eq!(text_of(b" secret \r\n").unwrap(), " secret ");
-        for other_encoding in [&b"\xff\xfea\0"[..], b"a\0b\0", b"caf\xe9"] {
+        assert_eq!(text_of(b"\xff\xfe\xe9\0").unwrap(), "é");
+        for other_encoding in [b"a\0b\0", b"caf\xe9"] {
             assert!(text_of(other_encoding).unwrap_err().message.ends_with("is not UTF-8 text"));
         }
     }

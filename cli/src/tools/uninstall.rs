@@ -64,6 +64,10 @@ impl fmt::Display for Uninstalled {
         } else {
             "`setup` had installed nothing here."
         })?;
-        self.kept.iter().try_for_each(|path| write!(f, "\nKept {}", path.display()))
+        self.kept.iter().try_for_each(|path| write!(f, "\nKept {}", path.display()))?;
+        if self.kept.iter().any(|path| path.ends_with("managed") || path.ends_with("captures")) {
+            f.write_str("\n`tabwire uninstall --purge` deletes managed profiles and screenshots.")?;
+        }
+        Ok(())
     }
 }
