@@ -32,10 +32,8 @@ function lineage(element) {
 function topmostAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
   for (let root; hit && (root = shadowRootOf(hit)); ) {
-    /** @type {Element | null | undefined} */
-    let inner = root.elementFromPoint(x, y);
-    // Slotted text counts as its host, though it is drawn inside the shadow tree.
-    if (inner === hit) inner = root.elementsFromPoint(x, y).find((e) => e.getRootNode() === root);
+    // Slotted text counts as its parent's, though it is drawn inside the shadow tree.
+    const inner = root.elementsFromPoint(x, y).find((e) => e.getRootNode() === root);
     if (!inner) break;
     hit = inner;
   }

@@ -208,3 +208,21 @@ function setValue(input, value) {
   input.value = value;
   announceValue(input);
 }
+
+/** @param {Element} element */
+function stateFacts(element) {
+  const focused = focusedElement();
+  return {
+    disabled: isDisabled(element),
+    focused: focused === element || focused === fieldOf(element),
+    checked: fieldFacts(element).checked,
+  };
+}
+
+/**
+ * Whether the element, or the label that stands in for it, takes up room on the page.
+ * @param {Element} element
+ */
+function isUsablyShown(element) {
+  return surfacesOf(element).some(isShown);
+}

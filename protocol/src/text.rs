@@ -22,3 +22,19 @@ pub fn inline(text: &str, most: usize) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Text with each run of white space as one space, and none at the ends.
+pub fn collapse(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `text` holds `pattern`, or, if that has a `*`, matches it whole with `*` for anything.
+pub fn matches_pattern(text: &str, pattern: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return text.contains(pattern) };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    let after = |text: &'_ str, part: &str| Some(text.find(part)? + part.len());
+    between.is_some_and(|text| {
+        middle.split('*').try_fold(0, |at, part| Some(at + after(&text[at..], part)?)).is_some()
+    })
+}

@@ -5,3 +5,4 @@ mod dialogs;
 mod fields;
 mod gestures;
 mod tabs;
+mod widgets;

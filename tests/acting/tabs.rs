@@ -7,7 +7,7 @@ fn new_tabs_join_the_session_and_stay_behind_the_users() {
     t.serve("/child", "<title>Child</title><button onclick=\"record('child')\">Go</button>");
     t.page(
         "<a href=/child target=_blank>Link</a>
-         <button onclick=\"setTimeout(() => open('/child?late'), 50)\">Script</button>",
+         <button onclick=\"setTimeout(() => window.open('/child?late'), 50)\">Script</button>",
     );
     assert_has!(t.ok("click a"), "new tab: t2", "/child");
     let said = t.run("click button").to_string();

@@ -2,3 +2,4 @@
 
 mod eval;
 mod opening;
+mod waiting;

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 command_group! { Inspecting, "Inspect", [
     Get,
+    Is,
     Screenshot,
     Frames,
     Frame,

@@ -7,12 +7,14 @@ pub mod pointer;
 pub mod scripting;
 pub mod sessions;
 pub mod tabs;
+pub mod waiting;
 
 crate::definition::command_groups! {
     navigation::Navigation,
     inspecting::Inspecting,
     pointer::Pointer,
     fields::Fields,
+    waiting::Waiting,
     tabs::Tabs,
     scripting::Scripting,
     sessions::Sessions,

@@ -98,6 +98,21 @@ impl<'a> Script<'a> {
         thrown_or_value(self.send("Runtime.awaitPromise", promise).await?)
     }
 
+    /// Whether a script's value is truthy. A function is called for its value.
+    pub async fn is_truthy(&self, source: &str) -> Result<bool> {
+        let mut value = self.run(source).await?;
+        if value.kind == "function" {
+            let call = json!({ "objectId": value.object_id, "functionDeclaration": "function () { return this() }", "awaitPromise": true });
+            value = thrown_or_value(self.send("Runtime.callFunctionOn", call).await?)?;
+        }
+        let is_falsy = |simple: Value| simple == false || simple == 0.0 || simple == "";
+        Ok(value.object_id.is_some() || value.value.is_some_and(|simple| !is_falsy(simple)))
+    }
+
+    pub async fn compiles_as_statements(&self, source: &str) -> Result<bool> {
+        self.compiles(&format!("{{{source}\n}}")).await
+    }
+
     async fn compiles(&self, expression: &str) -> Result<bool> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -185,7 +200,9 @@ impl Drop for Script<'_> {
 }
 
 fn thrown_or_value(evaluated: Evaluated<Value>) -> Result<Remote<Value>> {
-    let Some(thrown) = evaluated.exception_details else { return Ok(evaluated.result) };
+    let Some(mut thrown) = evaluated.exception_details else { return Ok(evaluated.result) };
+    // In REPL mode, what was thrown comes as the result.
+    thrown.exception.get_or_insert(evaluated.result);
     let message = format!("the script threw {}", text::inline(thrown.headline(), 500));
     Err(Error::new(
         Code::ScriptError,

@@ -27,10 +27,10 @@ impl Handler<Status> for Context {
 impl Handler<Close> for Context {
     async fn handle(&self, _: Close) -> Result<String> {
         let tabs = self.session.tabs();
-        self.session.make_current(None);
         for tab in &tabs {
             tab.close(self.options.accept_dialog).await?;
         }
+        self.session.make_current(None);
         Ok(format!("closed session {} ({})", self.session.name, count(tabs.len(), "tab")))
     }
 }

@@ -38,7 +38,7 @@ pub struct Remote<T> {
 #[derive(Debug, Deserialize)]
 pub struct Exception {
     text: String,
-    exception: Option<Remote<Value>>,
+    pub exception: Option<Remote<Value>>,
 }
 
 impl Exception {

@@ -24,7 +24,7 @@ impl Choice {
 
 /// For comparing labels as people read them.
 pub fn fold(label: &str) -> String {
-    label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    text::collapse(label).to_lowercase()
 }
 
 /// The option with that label, or else that value, or else the only one whose label holds it.

@@ -3,11 +3,12 @@
 use super::frame_tree::FrameTreeAnswer;
 use super::{Health, Tab};
 use crate::clock::{self, Instant};
+use crate::failure::page_changed;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use std::rc::Rc;
 use tabwire_chrome::{Ignored, debugger, tabs};
-use tabwire_protocol::{Millis, Result};
+use tabwire_protocol::{Code, Millis, Result};
 
 /// An injection answers only when every frame has, and any of them may be stuck.
 const INJECTION: Millis = Millis(1_000);
@@ -36,6 +37,17 @@ impl Tab {
         if !matches!(self.state().health, Health::Detached | Health::Attaching) {
             return Ok(());
         }
+        // Another extension's frame can arrive just as the last one has been dealt with.
+        for _ in 0..4 {
+            match self.attach_once().await {
+                Err(error) if error.code == Code::PageChanged => {}
+                outcome => return outcome,
+            }
+        }
+        Err(self.detached("Chrome keeps detaching the debugger"))
+    }
+
+    async fn attach_once(self: &Rc<Self>) -> Result<()> {
         let was_hushed = self.get_in().await?;
         self.on_detached();
         self.update(|state| {
@@ -43,7 +55,7 @@ impl Tab {
         });
         let set_up = self.set_up(None);
         self.keep_painting();
-        set_up.await?;
+        set_up.await.map_err(|error| if error.code == Code::Detached { page_changed() } else { error })?;
         self.update(|state| {
             if state.health == Health::Attaching {
                 state.health = Health::Attached;

@@ -1,0 +1,97 @@
+//! `wait`.
+
+use crate::clock;
+use crate::context::Context;
+use crate::eval::Script;
+use crate::observe::Watch;
+use crate::rendered::{self, Editing};
+use crate::states::{self, unmet};
+use crate::tab::Stage;
+use crate::{expect, targets};
+use tabwire_protocol::commands::waiting::{Awaited, Load, State, Wait};
+use tabwire_protocol::text::{collapse, inline};
+use tabwire_protocol::{Code, Error, Handler, Millis, Observation, Result, Target};
+
+/// How long the network must be quiet to count as idle.
+const IDLE: Millis = Millis(500);
+
+impl Handler<Wait> for Context {
+    async fn handle(&self, command: Wait) -> Result<Observation> {
+        if let Some(Awaited::Time(span)) = command.subject {
+            self.allow(Millis(span.0.saturating_add(self.patience().0)));
+            clock::sleep(span).await;
+            let done = format!("waited {span}");
+            return Ok(match self.tab().await {
+                Ok(tab) => Watch::begin(self, &tab).finish(done).await,
+                Err(_) => Observation { done, ..Observation::default() },
+            });
+        }
+        let watch = Watch::begin(self, &self.tab().await?);
+        let done = self.keep_trying(async || check(self, &command).await).await?;
+        Ok(watch.finish(done).await)
+    }
+}
+
+async fn check(cx: &Context, command: &Wait) -> Result<String> {
+    let gone = command.gone;
+    match command {
+        Wait { subject: Some(Awaited::Target(target)), state, .. } => {
+            let state = state.unwrap_or(if gone { State::Hidden } else { State::Visible });
+            states::require(cx, target, state).await
+        }
+        Wait { text: Some(text), within, .. } => shows(cx, text, within.as_ref(), gone).await,
+        Wait { url: Some(pattern), .. } => expect::url_matches(cx, pattern).await,
+        Wait { load: Some(load), .. } => has_loaded(cx, *load).await,
+        Wait { function: Some(source), .. } => {
+            let script = Script::in_frame(cx, cx.tab().await?.scope()).await?;
+            match script.is_truthy(source).await {
+                Ok(true) => Ok("the script is true".to_owned()),
+                Ok(false) => Err(unmet("the script is still false".to_owned())),
+                // What it reaches for may not be there yet.
+                Err(error) if error.code == Code::ScriptError && script.compiles_as_statements(source).await? => {
+                    Err(unmet(error.message))
+                }
+                Err(error) => Err(error),
+            }
+        }
+        _ => Err(Error::new(Code::Usage, "nothing to wait for", "See `tabwire wait --help`.")),
+    }
+}
+
+async fn shows(cx: &Context, text: &str, within: Option<&Target>, gone: bool) -> Result<String> {
+    let shown = match within {
+        None => rendered::text(cx, None, Editing::Skip).await?,
+        Some(target) => match targets::one(cx, target).await {
+            Err(error) if gone && matches!(error.code, Code::NotFound | Code::StaleRef) => String::new(),
+            root => rendered::text(cx, Some(&root?), Editing::Skip).await?,
+        },
+    };
+    // Styles change letter case, so the agent may have seen either.
+    let is_there = collapse(&shown).to_lowercase().contains(&collapse(text).to_lowercase());
+    let text = inline(text, 100);
+    match (is_there, gone) {
+        (true, false) => Ok(format!("\"{text}\" is there")),
+        (false, true) => Ok(format!("\"{text}\" is gone")),
+        (true, true) => Err(unmet(format!("\"{text}\" is still there"))),
+        (false, false) => Err(unmet(format!("\"{text}\" has not appeared"))),
+    }
+}
+
+async fn has_loaded(cx: &Context, load: Load) -> Result<String> {
+    let tab = cx.tab().await?;
+    let stage = if load == Load::Domcontentloaded { Stage::Parsed } else { Stage::Loaded };
+    if tab.state().loading.destination().is_some() || tab.state().loading.stage < stage {
+        return Err(unmet("the page is still loading".to_owned()));
+    }
+    if load == Load::Networkidle {
+        let quiet_since = tab.state().loading.mark();
+        if let Some(url) = tab.state().loading.unfinished_since(Default::default()).next() {
+            return Err(unmet(format!("the network is not idle: {url} is unfinished")));
+        }
+        let requested = tab.until(|state| state.loading.has_requested_since(quiet_since).then_some(()));
+        if clock::within(IDLE, requested).await.transpose()?.is_some() {
+            return Err(unmet("the page keeps making requests".to_owned()));
+        }
+    }
+    Ok("the page has loaded".to_owned())
+}
