@@ -109,6 +109,14 @@ function prepareField(field, selection) {
   return { ...focus, value: heldBy(field) };
 }
 
+/**
+ * @param {Element} field
+ * @param {number} offset
+ */
+function placeCaret(field, offset) {
+  if (field instanceof HTMLInputElement && field.selectionStart !== null) field.setSelectionRange(offset, offset);
+}
+
 /** @param {Element} field */
 function heldBy(field) {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;

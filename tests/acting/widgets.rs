@@ -7,7 +7,8 @@ fn react_select() {
     let t = rig!();
     t.widget("react-select");
     t.ok("fill 'label input' Plain");
-    let said = ["select #flavour Vanilla", "select #toppings Nuts Sprinkles", "select #city Lisbon"];
+    let said =
+        ["select #flavour Vanilla", "select #toppings Nuts Sprinkles", "select #city Lisbon"];
     assert_lacks!(said.map(|line| t.ok(line)).concat(), "unverified");
     t.fails("select #flavour Mint").says("\"Chocolate\"");
     let state = json!({ "name": "Plain", "flavour": "vanilla", "toppings": ["nuts", "sprinkles"], "city": "lisbon" });
@@ -53,7 +54,8 @@ fn quill() {
 #[test]
 fn code_editors_keep_three_hundred_lines_as_given() {
     let t = rig!();
-    let code: String = (0..100).map(|n| format!("if (a[{n}]) {{\n    call('{n}');\n}}\n")).collect();
+    let code: String =
+        (0..100).map(|n| format!("if (a[{n}]) {{\n    call('{n}');\n}}\n")).collect();
     for (widget, target) in [("codemirror", ".cm-content"), ("monaco", "[aria-label=Code]")] {
         t.widget(widget);
         t.call(["fill", target, "--stdin"]).stdin(code.clone()).ok();
@@ -61,8 +63,8 @@ fn code_editors_keep_three_hundred_lines_as_given() {
         t.ok(["fill", target, "f(1)"]);
         t.ok(["type", target, " + 2"]);
         assert_eq!(t.judge("state().text"), "f(1) + 2", "{widget}");
-        t.ok(["fill", target, "  a = 1;"]);
-        t.fails(["type", target, "\n  b = 2;"]).says("changed the indentation");
+        t.ok(["fill", target, "if (a) {"]);
+        t.fails(["type", target, "\n  b"]).says("changed the indentation");
     }
 }
 
@@ -75,7 +77,10 @@ fn imask() {
     t.ok("type #date 09042031");
     assert_has!(t.ok("fill #amount 1234.5"), "1,234.5");
     let state = t.judge("state()");
-    assert_eq!([&state["phone"]["bare"], &state["date"]["shown"], &state["amount"]["bare"]], ["5551234567", "09.04.2031", "1234.5"]);
+    assert_eq!(
+        [&state["phone"]["bare"], &state["date"]["shown"], &state["amount"]["bare"]],
+        ["5551234567", "09.04.2031", "1234.5"]
+    );
 }
 
 #[test]
@@ -84,6 +89,7 @@ fn sortable() {
     t.widget("sortable");
     t.ok("drag text=Apple text=Plum");
     t.ok("drag text=Oslo text=Lagos");
-    let order = json!({ "html5": ["Mango", "Plum", "Apple"], "pointer": ["Oslo", "Lagos", "Lima"] });
+    let order =
+        json!({ "html5": ["Mango", "Plum", "Apple"], "pointer": ["Oslo", "Lagos", "Lima"] });
     assert_eq!(t.judge("state()"), order);
 }

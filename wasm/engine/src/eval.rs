@@ -200,9 +200,7 @@ impl Drop for Script<'_> {
 }
 
 fn thrown_or_value(evaluated: Evaluated<Value>) -> Result<Remote<Value>> {
-    let Some(mut thrown) = evaluated.exception_details else { return Ok(evaluated.result) };
-    // In REPL mode, what was thrown comes as the result.
-    thrown.exception.get_or_insert(evaluated.result);
+    let Some(thrown) = evaluated.exception_details else { return Ok(evaluated.result) };
     let message = format!("the script threw {}", text::inline(thrown.headline(), 500));
     Err(Error::new(
         Code::ScriptError,

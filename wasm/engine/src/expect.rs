@@ -24,12 +24,16 @@ async fn check(cx: &Context, expectation: Expect) -> Result<String> {
         Expect::Focused { target } => (target, State::Focused),
         Expect::Text { target, text, exact } => {
             let (subject, text) = (format!("the text of {target}"), collapse(&text));
-            let holds = |shown: &str| if exact { collapse(shown) == text } else { collapse(shown).contains(&text) };
-            return compare(cx, Gettable::Text { target: Some(target) }, &subject, &text, holds).await;
+            let holds = |shown: &str| {
+                if exact { collapse(shown) == text } else { collapse(shown).contains(&text) }
+            };
+            return compare(cx, Gettable::Text { target: Some(target) }, &subject, &text, holds)
+                .await;
         }
         Expect::Value { target, value } => {
             let subject = format!("the value of {target}");
-            return compare(cx, Gettable::Value { target }, &subject, &value, |held| held == value).await;
+            return compare(cx, Gettable::Value { target }, &subject, &value, |held| held == value)
+                .await;
         }
         Expect::Attr { target, name, value } => {
             let subject = format!("{name} of {target}");
@@ -39,7 +43,10 @@ async fn check(cx: &Context, expectation: Expect) -> Result<String> {
         }
         Expect::Count { target, count } => {
             let (subject, count) = (format!("the count of {target}"), count.to_string());
-            return compare(cx, Gettable::Count { target }, &subject, &count, |found| found == count).await;
+            return compare(cx, Gettable::Count { target }, &subject, &count, |found| {
+                found == count
+            })
+            .await;
         }
         Expect::Url { pattern } => return url_matches(cx, &pattern).await,
         Expect::Title { pattern } => {

@@ -28,7 +28,9 @@ pub async fn differs(cx: &Context, target: &Target, state: State) -> Result<Opti
             _ => matches.iter().any(|found| found.shown),
         };
         return Ok(match state {
-            State::Visible => unless(is_shown, if matches.is_empty() { "absent" } else { "hidden" }),
+            State::Visible => {
+                unless(is_shown, if matches.is_empty() { "absent" } else { "hidden" })
+            }
             State::Hidden => unless(!is_shown, "visible"),
             State::Attached => unless(!matches.is_empty(), "absent"),
             _ => unless(matches.is_empty(), "present"),
@@ -56,7 +58,9 @@ pub async fn differs(cx: &Context, target: &Target, state: State) -> Result<Opti
 pub async fn require(cx: &Context, target: &Target, state: State) -> Result<String> {
     match differs(cx, target, state).await? {
         None => Ok(format!("{target} is {state}")),
-        Some(instead) => Err(unmet(format!("expected {target} to be {state}, but it is {instead}"))),
+        Some(instead) => {
+            Err(unmet(format!("expected {target} to be {state}, but it is {instead}")))
+        }
     }
 }
 

@@ -48,7 +48,10 @@ async fn check(cx: &Context, command: &Wait) -> Result<String> {
                 Ok(true) => Ok("the script is true".to_owned()),
                 Ok(false) => Err(unmet("the script is still false".to_owned())),
                 // What it reaches for may not be there yet.
-                Err(error) if error.code == Code::ScriptError && script.compiles_as_statements(source).await? => {
+                Err(error)
+                    if error.code == Code::ScriptError
+                        && script.compiles_as_statements(source).await? =>
+                {
                     Err(unmet(error.message))
                 }
                 Err(error) => Err(error),
@@ -62,7 +65,9 @@ async fn shows(cx: &Context, text: &str, within: Option<&Target>, gone: bool) ->
     let shown = match within {
         None => rendered::text(cx, None, Editing::Skip).await?,
         Some(target) => match targets::one(cx, target).await {
-            Err(error) if gone && matches!(error.code, Code::NotFound | Code::StaleRef) => String::new(),
+            Err(error) if gone && matches!(error.code, Code::NotFound | Code::StaleRef) => {
+                String::new()
+            }
             root => rendered::text(cx, Some(&root?), Editing::Skip).await?,
         },
     };
@@ -88,7 +93,8 @@ async fn has_loaded(cx: &Context, load: Load) -> Result<String> {
         if let Some(url) = tab.state().loading.unfinished_since(Default::default()).next() {
             return Err(unmet(format!("the network is not idle: {url} is unfinished")));
         }
-        let requested = tab.until(|state| state.loading.has_requested_since(quiet_since).then_some(()));
+        let requested =
+            tab.until(|state| state.loading.has_requested_since(quiet_since).then_some(()));
         if clock::within(IDLE, requested).await.transpose()?.is_some() {
             return Err(unmet("the page keeps making requests".to_owned()));
         }

@@ -38,7 +38,7 @@ pub struct Remote<T> {
 #[derive(Debug, Deserialize)]
 pub struct Exception {
     text: String,
-    pub exception: Option<Remote<Value>>,
+    exception: Option<Remote<Value>>,
 }
 
 impl Exception {
@@ -53,7 +53,7 @@ impl Exception {
     pub fn headline(&self) -> &str {
         let thrown = self.exception.as_ref();
         let described =
-            thrown.and_then(|e| e.description.as_deref().or(e.value.as_ref()?.as_str()));
+            thrown.and_then(|e| e.description.as_deref().or_else(|| e.value.as_ref()?.as_str()));
         let description = described.unwrap_or(&self.text);
         description.split("\n    at ").next().unwrap_or(description)
     }

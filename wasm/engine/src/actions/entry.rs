@@ -219,6 +219,15 @@ impl<'a> Entry<'a> {
         if is_editor {
             before = self.whole_text().await?.unwrap_or(before).trim_end_matches('\n').to_owned();
         }
+        // In a mask that shows its blanks, "(555) ___-____", typing goes on at the first of them.
+        if let Some(blank) = before.find("__").filter(|_| !before.contains(char::is_alphabetic)) {
+            before.truncate(blank);
+            self.field
+                .subject
+                .element
+                .probe::<()>("placeCaret", [before.encode_utf16().count()])
+                .await?;
+        }
         watch.expect_a_late_answer();
         // In one line, Enter ends the entry, so the value is read before it.
         let text = if self.field.kind() == Kind::Line {

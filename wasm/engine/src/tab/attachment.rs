@@ -55,7 +55,9 @@ impl Tab {
         });
         let set_up = self.set_up(None);
         self.keep_painting();
-        set_up.await.map_err(|error| if error.code == Code::Detached { page_changed() } else { error })?;
+        set_up
+            .await
+            .map_err(|error| if error.code == Code::Detached { page_changed() } else { error })?;
         self.update(|state| {
             if state.health == Health::Attaching {
                 state.health = Health::Attached;
