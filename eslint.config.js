@@ -31,7 +31,7 @@ export default [
   {
     // Classic scripts that share one global scope, whose top-level functions the engine calls by
     // name. tsc sees them together, and reports a name that none of them defines.
-    files: ["extension/probe/*.js"],
+    files: ["extension/{probe,page}/*.js"],
     languageOptions: { sourceType: "script" },
     rules: {
       "no-undef": "off",

@@ -11,12 +11,15 @@
       if (!/^$|^(https?|about|blob|data|file|javascript):/.test(source)) element.remove();
     }
   }
-  // Attaching replays focus events, which would open the menu again. unhush.js ends this.
+  // Attaching replays focus events, which would open the menu again. The engine's next
+  // message ends this.
   const hush = new AbortController();
   const options = { capture: true, signal: hush.signal };
   for (const type of ["focus", "focusin", "blur", "focusout"]) {
     addEventListener(type, (event) => event.stopImmediatePropagation(), options);
   }
-  const earlier = globalThis.endHush;
-  globalThis.endHush = () => (earlier?.(), hush.abort());
+  chrome.runtime.onMessage.addListener(function unhush() {
+    hush.abort();
+    chrome.runtime.onMessage.removeListener(unhush);
+  });
 }

@@ -68,7 +68,8 @@ function arm(element, gesture) {
 
 /** @param {Element} element */
 function linkAround(element) {
-  return lineage(element).find((e) => e instanceof HTMLAnchorElement && e.href !== "");
+  const anchors = lineage(element).filter((e) => e instanceof HTMLAnchorElement);
+  return anchors.find((anchor) => anchor.href !== "");
 }
 
 /** @param {Element} element */

@@ -257,3 +257,55 @@ impl fmt::Display for Chord {
         self.key.fmt(f)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pressed(chord: &str) -> (String, String, u16, String) {
+        let Chord { modifiers, key } = chord.parse().unwrap();
+        let Key { key, code, key_code, text, .. } = key.under(modifiers);
+        (key, code, key_code, text)
+    }
+
+    #[test]
+    fn chords_become_the_events_of_a_us_keyboard() {
+        for (chord, key, code, key_code, text) in [
+            (".", ".", "Period", 190, "."),
+            ("del", "Delete", "Delete", 46, ""),
+            ("Enter", "Enter", "Enter", 13, "\r"),
+            ("A", "A", "KeyA", 65, "A"),
+            ("Ctrl+A", "a", "KeyA", 65, ""),
+            ("shift+1", "!", "Digit1", 49, "!"),
+            ("Control++", "+", "Equal", 187, ""),
+            ("space", " ", "Space", 32, " "),
+            ("F5", "F5", "F5", 116, ""),
+        ] {
+            assert_eq!(pressed(chord), (key.into(), code.into(), key_code, text.into()), "{chord}");
+        }
+        for bad in ["", "hello", "a+b", "Control+"] {
+            assert_eq!(bad.parse::<Chord>().unwrap_err().code, Code::Usage, "{bad}");
+        }
+    }
+
+    #[test]
+    fn every_printable_character_enters_itself() {
+        for character in ' '..='~' {
+            let key = Key::typing(character).under(Modifiers::NONE);
+            assert_eq!(key.text, character.to_string());
+            assert_ne!(key.key_code, 0, "{character}");
+        }
+    }
+
+    #[test]
+    fn macos_shortcuts_carry_their_editing_command() {
+        let command = |chord: &str| {
+            let Chord { modifiers, key } = chord.parse().unwrap();
+            key.mac_command(modifiers.on_system(true))
+        };
+        assert_eq!(command("ControlOrMeta+a").as_deref(), Some("selectAll"));
+        assert_eq!(command("Cmd+Shift+z").as_deref(), Some("redo"));
+        assert_eq!(command("Alt+Shift+Left").as_deref(), Some("moveWordLeftAndModifySelection"));
+        assert_eq!(command("Control+a"), None);
+    }
+}

@@ -38,3 +38,49 @@ pub fn matches_pattern(text: &str, pattern: &str) -> bool {
         middle.split('*').try_fold(0, |at, part| Some(at + after(&text[at..], part)?)).is_some()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Millis, address, keys::Chord};
+    use proptest::prelude::*;
+
+    #[test]
+    fn a_pattern_with_a_star_must_match_the_whole() {
+        let url = "https://shop.example/orders/7";
+        for (pattern, matches) in [
+            ("orders", true),
+            ("**/orders/*", true),
+            ("*/orders", false),
+            ("h*s*7", true),
+            ("*7*7", false),
+        ] {
+            assert_eq!(matches_pattern(url, pattern), matches, "{pattern}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn inline_text_cannot_pass_for_ours(text in r"(\[ref=|\]\(@|[a \n\x1b\u{9b}é]){0,12}", most in 0..40usize) {
+            let line = inline(&text, most);
+            prop_assert!(!line.contains(char::is_control));
+            let unescaped = line.replace("\\[ref=", "").replace("\\](@", "");
+            prop_assert!(!unescaped.contains("[ref=") && !unescaped.contains("](@"));
+        }
+
+        #[test]
+        fn what_people_type_is_parsed_or_refused(text in r"[a-cé+:/.0-9 @\[\]-]{0,12}") {
+            if let Ok(span) = text.parse::<Millis>() {
+                prop_assert_eq!(span.to_string().parse(), Ok(span));
+            }
+            if let Ok(chord) = text.parse::<Chord>() {
+                prop_assert_eq!(chord.to_string().parse(), Ok(chord));
+            }
+            if let Ok(url) = address::parse(&text) {
+                prop_assert!(!url.scheme().is_empty());
+            }
+        }
+    }
+}

@@ -101,3 +101,8 @@ pub fn inject(tab: TabId, file: &str) -> Pending<Ignored> {
     let injection = json!({ "target": target, "files": [file], "injectImmediately": true });
     call("scripting.executeScript", [injection])
 }
+
+/// Calls the `runtime.onMessage` listeners of the extension's scripts in every frame.
+pub fn signal(tab: TabId) -> Pending<Ignored> {
+    call("tabs.sendMessage", (tab, true))
+}

@@ -101,6 +101,19 @@ fn lines(text: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::{Verdict::*, *};
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn losing_the_end_of_a_word_is_never_a_success(kept in "[a-zé .-]{0,9}", lost in "[a-zé]{1,5}") {
+            let wanted = format!("{kept}{lost}");
+            prop_assert_eq!(judge(&wanted, &wanted, ""), Same);
+            prop_assert!(matches!(judge(&wanted, &kept, ""), Cut | Rejected));
+            prop_assert!(matches!(judge_editor(&wanted, &kept), Cut | Rejected));
+        }
+    }
 
     #[test]
     fn tells_a_new_spelling_from_a_new_value() {

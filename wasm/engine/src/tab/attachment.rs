@@ -55,17 +55,17 @@ impl Tab {
         });
         let set_up = self.set_up(None);
         self.keep_painting();
+        let set_up = set_up.await;
+        if was_hushed {
+            _ = clock::within(INJECTION, tabs::signal(self.chrome_id())).await;
+        }
         set_up
-            .await
             .map_err(|error| if error.code == Code::Detached { page_changed() } else { error })?;
         self.update(|state| {
             if state.health == Health::Attaching {
                 state.health = Health::Attached;
             }
         });
-        if was_hushed {
-            _ = clock::within(INJECTION, tabs::inject(self.chrome_id(), "unhush.js")).await;
-        }
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl Tab {
             // The browser hears of the frame's removal a moment after the page has made it.
             clock::sleep(Millis(20)).await;
         }
-        drop(tabs::inject(id, "unhush.js"));
+        drop(tabs::signal(id));
         Err(self.detached(&refusal.to_string()))
     }
 
