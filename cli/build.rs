@@ -87,6 +87,8 @@ fn bind(name: &str, compiled: &Path, out: &Path) -> Result<[Embedded; 2]> {
         wasm_bindgen_cli_support::Bindgen::new()
             .input_bytes(name, module.clone())
             .web(true)?
+            // worker.js replaces an engine that has crashed.
+            .reset_state_function(name == "engine")
             .omit_default_module_path(false)
             .generate(out)?;
         fs::write(last, module)?;

@@ -1,11 +1,13 @@
-// Starts the engine. Chrome only delivers events to listeners that were added before the worker's
-// first await, so this adds them all and holds events until the WASM is ready.
-import init, { on_event as onEvent, start } from "./engine.js";
+// Starts the engine, and starts it again if it crashes. Chrome only delivers events to listeners
+// that were added before the worker's first await, so this adds them all and holds events until
+// the WASM is ready.
+import init, { __wbg_reset_state as reset, on_event as onEvent, start } from "./engine.js";
 
 const events = {
   "alarms.onAlarm": chrome.alarms.onAlarm,
   "debugger.onDetach": chrome.debugger.onDetach,
   "debugger.onEvent": chrome.debugger.onEvent,
+  "runtime.onConnect": chrome.runtime.onConnect,
   "runtime.onInstalled": chrome.runtime.onInstalled,
   "runtime.onStartup": chrome.runtime.onStartup,
   "tabs.onActivated": chrome.tabs.onActivated,
@@ -17,18 +19,51 @@ const events = {
 
 /** @type {[string, unknown[]][] | undefined} */
 let held = [];
+/** @type {string | undefined} */
+let panic;
 
-for (const [name, event] of Object.entries(events)) {
-  event.addListener((/** @type {unknown[]} */ ...args) => {
+// What the engine leaves here outlives it.
+Object.assign(globalThis, {
+  openPorts: new Set(),
+  notePanic: (/** @type {string} */ place) => (panic = place),
+});
+
+/**
+ * @param {string} name
+ * @param {unknown[]} args
+ */
+function deliver(name, args) {
+  try {
     if (held) held.push([name, args]);
     else onEvent(name, args);
-  });
+  } catch (error) {
+    // Chrome would swallow it.
+    reportError(error);
+  }
 }
 
-init()
-  .then(start)
-  .then(() => {
-    const early = held ?? [];
-    held = undefined;
-    for (const [name, args] of early) onEvent(name, args);
-  });
+/** @param {string} [crash] What ended the last engine. */
+async function run(crash) {
+  await start(crash);
+  const early = held ?? [];
+  held = undefined;
+  for (const [name, args] of early) deliver(name, args);
+}
+
+for (const [name, event] of Object.entries(events)) {
+  event.addListener((/** @type {unknown[]} */ ...args) => deliver(name, args));
+}
+
+// A trap or an exception that passes through the engine leaves its memory in no known state.
+addEventListener("error", ({ message }) => {
+  // The last engine's timers are still due, and wasm-bindgen refuses to run them.
+  if (message.includes("previous WASM instance")) return;
+  const crash = panic ?? message;
+  // One that crashes as it starts must not spin.
+  const pause = held ? 1000 : 0;
+  [held, panic] = [[], undefined];
+  reset();
+  setTimeout(() => run(crash), pause);
+});
+
+init().then(() => run());

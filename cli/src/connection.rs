@@ -88,6 +88,12 @@ impl Connection {
                 text.map_err(|cause| Broken::Unanswered(unanswered(&cause, behaviour.changes)))?;
             match serde_json::from_str(&text) {
                 Ok(EngineMessage::Progress { text, .. }) => on_progress(&text),
+                Ok(EngineMessage::Reply(Reply { id: UNCARRIED, outcome: Err(crash), .. }))
+                    if crash.code == Code::Internal =>
+                {
+                    let unknown = behaviour.changes.then(|| Error::outcome_unknown(&crash));
+                    return Err(Broken::Unanswered(unknown.unwrap_or(crash)));
+                }
                 Ok(EngineMessage::Reply(reply)) if [id, UNCARRIED].contains(&reply.id) => {
                     return Ok(reply);
                 }

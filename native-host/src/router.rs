@@ -116,6 +116,11 @@ impl Router {
     fn deliver(&mut self, envelope: Envelope) -> io::Result<()> {
         match envelope {
             Envelope::Hello(hello) => self.hello = hello,
+            Envelope::Crashed { cause } => {
+                let message = format!("the extension's engine crashed and is restarting ({cause})");
+                let frame = uncarried(Error::internal(message))?;
+                self.clients.values().for_each(|client| client.enqueue(frame.clone()));
+            }
             Envelope::Gone { client } => {
                 self.clients.get(&client).iter().for_each(|c| c.task.abort())
             }
@@ -192,5 +197,9 @@ fn refusal(cause: &io::Error) -> io::Result<Vec<u8>> {
     } else {
         Error::new(Code::Usage, cause.to_string(), "Send a u32 length, then that much JSON.")
     };
+    uncarried(error)
+}
+
+fn uncarried(error: Error) -> io::Result<Vec<u8>> {
     frame::encode(&serde_json::to_vec(&EngineMessage::Reply(Reply::failure(UNCARRIED, error)))?)
 }

@@ -22,6 +22,8 @@ pub enum Envelope {
     Part { client: u32, text: String, last: bool },
     /// The client hung up, so its commands are cancelled.
     Gone { client: u32 },
+    /// The engine crashed, so no command that is under way will be answered.
+    Crashed { cause: String },
 }
 
 /// Who the extension is. Nothing else tells the host which profile started it.

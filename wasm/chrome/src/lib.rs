@@ -5,11 +5,13 @@
 
 pub mod debugger;
 mod events;
+mod port;
 pub mod runtime;
 pub mod storage;
 pub mod tabs;
 
 pub use events::{Event, Payload};
+pub use port::Port;
 
 use js_sys::{Array, Function, Promise, Reflect};
 use serde::{Serialize, de::DeserializeOwned};

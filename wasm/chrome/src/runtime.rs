@@ -1,30 +1,14 @@
-//! `chrome.runtime`: the extension's own files, and its port to the host.
+//! `chrome.runtime`: the extension's own files, and the worker's life.
 
-use crate::{Ignored, Payload, Pending, Result, call, to_js};
+use crate::{Ignored, Pending, Result, call, from_js};
 use js_sys::Promise;
-use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 #[wasm_bindgen]
 extern "C" {
-    type RawPort;
-    type Listeners;
     type Response;
-
-    #[wasm_bindgen(catch, js_namespace = ["chrome", "runtime"], js_name = connectNative)]
-    fn connect_native(name: &str) -> std::result::Result<RawPort, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = postMessage)]
-    fn post_message(port: &RawPort, message: &JsValue) -> std::result::Result<(), JsValue>;
-    #[wasm_bindgen(method)]
-    fn disconnect(port: &RawPort);
-    #[wasm_bindgen(method, getter, js_name = onMessage)]
-    fn on_message(port: &RawPort) -> Listeners;
-    #[wasm_bindgen(method, getter, js_name = onDisconnect)]
-    fn on_disconnect(port: &RawPort) -> Listeners;
-    #[wasm_bindgen(method, js_name = addListener)]
-    fn add_listener(listeners: &Listeners, listener: &JsValue);
 
     #[wasm_bindgen(js_namespace = ["chrome", "runtime"], js_name = getURL)]
     pub fn url_of(path: &str) -> String;
@@ -38,6 +22,9 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = console, js_name = error)]
     pub fn log_error(message: &str);
+    /// Tells worker.js the cause of the trap that is coming.
+    #[wasm_bindgen(js_name = notePanic)]
+    pub fn note_panic(place: &str);
 }
 
 /// The extension's origin, `chrome-extension://ID`.
@@ -60,42 +47,30 @@ pub fn wake_regularly() -> Pending<Ignored> {
     call("alarms.create", ("wake", json!({ "periodInMinutes": 0.5 })))
 }
 
-/// Chrome's reason for the callback that is running, if it is a failure.
-fn last_error() -> Option<String> {
-    let path = ["chrome", "runtime", "lastError", "message"];
-    let found = path.iter().try_fold(JsValue::from(js_sys::global()), |owner, name| {
-        js_sys::Reflect::get(&owner, &(*name).into())
-    });
-    found.ok()?.as_string()
+/// Opens the hidden page that starts the worker again if Chrome stops it. Fails if it is open.
+pub fn open_reviver() -> Pending<Ignored> {
+    let justification = "Restarts the worker, so that an agent's next command is answered";
+    let page =
+        json!({ "url": "reviver.html", "reasons": ["WORKERS"], "justification": justification });
+    call("offscreen.createDocument", [page])
 }
 
-/// A native messaging port. Chrome starts a host for it, and ends that host when it is dropped.
-pub struct Port {
-    raw: RawPort,
-    _listeners: [Closure<dyn FnMut(JsValue)>; 2],
+/// Chrome logs a callback's failure unless its reason is read.
+pub(crate) fn acknowledge_last_error() {
+    global(&["chrome", "runtime", "lastError"]);
 }
 
-impl Port {
-    pub fn connect(
-        host: &str,
-        mut on_message: impl FnMut(Payload) + 'static,
-        mut on_disconnect: impl FnMut(Option<String>) + 'static,
-    ) -> Result<Self> {
-        let raw = connect_native(host)?;
-        let message = Closure::new(move |message| on_message(Payload(message)));
-        let disconnect = Closure::new(move |_port| on_disconnect(last_error()));
-        raw.on_message().add_listener(message.as_ref());
-        raw.on_disconnect().add_listener(disconnect.as_ref());
-        Ok(Self { raw, _listeners: [message, disconnect] })
+/// The names that the browser goes by, such as "Chromium" and "Microsoft Edge".
+pub fn brands() -> Vec<String> {
+    #[derive(serde::Deserialize)]
+    struct Brand {
+        brand: String,
     }
-
-    pub fn post(&self, message: &impl Serialize) -> Result<()> {
-        Ok(self.raw.post_message(&to_js(message)?)?)
-    }
+    let brands = global(&["navigator", "userAgentData", "brands"]).map(from_js::<Vec<Brand>>);
+    brands.into_iter().flatten().flatten().map(|known| known.brand).collect()
 }
 
-impl Drop for Port {
-    fn drop(&mut self) {
-        self.raw.disconnect();
-    }
+fn global(path: &[&str]) -> Option<JsValue> {
+    let member = |owner, name: &&str| js_sys::Reflect::get(&owner, &(*name).into()).ok();
+    path.iter().try_fold(js_sys::global().into(), member)
 }

@@ -28,6 +28,7 @@ pub async fn start() -> chrome::Result<()> {
         sessions: RefCell::default(),
     };
     runtime::wake_regularly();
+    runtime::open_reviver();
     ENGINE.with(|cell| drop(cell.set(Rc::new(engine))));
     Ok(())
 }

@@ -34,10 +34,15 @@ mod world;
 use tabwire_chrome::{Event, runtime};
 use wasm_bindgen::prelude::*;
 
-/// Called once by worker.js, before any event.
+/// Called by worker.js before any event, and again on a new instance after a `crash`.
 #[wasm_bindgen]
-pub async fn start() -> Result<(), JsError> {
-    std::panic::set_hook(Box::new(|panic| runtime::log_error(&panic.to_string())));
+pub async fn start(crash: Option<String>) -> Result<(), JsError> {
+    std::panic::set_hook(Box::new(|panic| {
+        runtime::log_error(&panic.to_string());
+        // The message could quote a page's secrets, so only the place goes to the agent.
+        panic.location().inspect(|place| runtime::note_panic(&format!("panic at {place}")));
+    }));
+    crash.as_deref().inspect(|cause| link::report_crash(cause));
     engine::start().await?;
     wasm_bindgen_futures::spawn_local(link::stay_connected());
     Ok(())

@@ -4,10 +4,10 @@ use crate::clock::{self, Instant};
 use crate::engine::engine;
 use crate::requests;
 use event_listener::Event;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
-use tabwire_chrome::{Payload, runtime};
+use tabwire_chrome::{Port, runtime};
 use tabwire_protocol::link::{self, Envelope, HOST_NAME, MESSAGE_BYTES};
 use tabwire_protocol::{Code, EngineMessage, Error, Millis, Reply};
 
@@ -16,7 +16,7 @@ const LATEST_RETRY: Millis = Millis(2_000);
 
 /// One connection to one host.
 struct Link {
-    port: runtime::Port,
+    port: Port,
     clients: RefCell<HashMap<u32, Rc<Client>>>,
 }
 
@@ -44,24 +44,21 @@ pub async fn stay_connected() {
     }
 }
 
+/// Fails the commands that the last engine had under way, and hangs up on its hosts.
+pub fn report_crash(cause: &str) {
+    for port in Port::orphans() {
+        _ = port.post(&Envelope::Crashed { cause: tabwire_protocol::text::inline(cause, 200) });
+    }
+}
+
 /// Serves one host until it goes away.
 async fn serve() -> tabwire_chrome::Result<()> {
-    let closed = Rc::new(Event::new());
-    let when_closed = closed.listen();
-    let current = Rc::new(Cell::new(Weak::<Link>::new()));
-    let receiver = current.clone();
-    let on_message = move |payload: Payload| {
-        let link = receiver.take();
-        receiver.set(link.clone());
-        if let (Some(link), Ok(envelope)) = (link.upgrade(), payload.parse()) {
-            link.receive(envelope);
-        }
-    };
-    let port = runtime::Port::connect(HOST_NAME, on_message, move |_| _ = closed.notify(1))?;
-    let link = Rc::new(Link { port, clients: RefCell::default() });
-    current.set(Rc::downgrade(&link));
+    let link =
+        Rc::new(Link { port: Port::to_native_host(HOST_NAME)?, clients: RefCell::default() });
     link.port.post(&Envelope::Hello(engine().profile.borrow().hello()))?;
-    when_closed.await;
+    while let Some(envelope) = link.port.receive().await {
+        _ = envelope.map(|envelope| link.receive(envelope));
+    }
     link.clients.take().values().for_each(|client| client.hang_up());
     Ok(())
 }
@@ -79,7 +76,7 @@ impl Link {
             Envelope::Gone { client } => {
                 self.clients.borrow_mut().remove(&client).inspect(|client| client.hang_up());
             }
-            Envelope::Hello(_) => {}
+            Envelope::Hello(_) | Envelope::Crashed { .. } => {}
         }
     }
 

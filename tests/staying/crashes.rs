@@ -1,0 +1,36 @@
+//! The engine's own crashes. They are brought about from outside, by breaking the worker's clock.
+
+use tabwire_harness::*;
+
+/// Has the clock run `body`, once, when the engine next works out a deadline.
+fn break_the_clock(t: &Rig, body: &str) {
+    t.browser().worker().eval(&format!(
+        "(now => Date.now = () => {{
+            if (!/Instant.*after/.test(new Error().stack)) return now();
+            Date.now = now;
+            {body}
+        }})(Date.now)"
+    ));
+}
+
+#[test]
+fn a_crash_fails_pending_commands_at_once_and_the_engine_returns() {
+    let t = rig!();
+    let faults = [
+        // The sum overflows, which is a panic in a development build.
+        ("return Infinity", "panic at wasm/engine/src/"),
+        ("const fall = () => fall() + 1; fall()", "Maximum call stack"),
+    ];
+    for (body, cause) in faults {
+        t.page("<p>Here");
+        let pending = t.spawn("eval --json --timeout 1h 'record(1); new Promise(() => {})'");
+        wait_until("the script to run", || !t.take_recorded().is_empty());
+        break_the_clock(&t, body);
+        t.run("status --session other");
+
+        let error = &pending.wait().json()["error"];
+        assert_eq!(error["code"], "outcome_unknown");
+        assert_has!(error["message"], "engine crashed", cause);
+        t.ok("status");
+    }
+}
