@@ -4,6 +4,7 @@ pub mod fields;
 pub mod inspecting;
 pub mod navigation;
 pub mod pointer;
+pub mod reading;
 pub mod scripting;
 pub mod sessions;
 pub mod tabs;
@@ -11,6 +12,7 @@ pub mod waiting;
 
 crate::definition::command_groups! {
     navigation::Navigation,
+    reading::Reading,
     inspecting::Inspecting,
     pointer::Pointer,
     fields::Fields,

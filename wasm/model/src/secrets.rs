@@ -9,7 +9,11 @@ const TELLING_LENGTH: usize = 4;
 
 /// What stands for a secret, so that an agent still knows that the field is filled.
 pub fn mask(secret: &str) -> String {
-    match secret.chars().count() {
+    mask_of_length(secret.chars().count())
+}
+
+pub(crate) fn mask_of_length(length: usize) -> String {
+    match length {
         0 => String::new(),
         length => format!("<filled {length} chars>"),
     }

@@ -1,24 +1,125 @@
-//! What the agent sees of a page.
+//! What the agent sees of a page: snapshots, refs, and what has changed since it last looked.
+
+mod capture;
+mod refs;
+
+pub use capture::{Wanted, capture};
+pub use refs::{line, lines, resolve_ref};
 
 use crate::context::Context;
 use crate::frame::Element;
-use tabwire_protocol::{Code, Error, Ref, Result};
+use crate::tab::Tab;
+use crate::targets;
+use futures_util::future::try_join;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+use tabwire_model::{Changes, Look, REPLY_BYTES, Refs, Snapshotting, Viewer};
+use tabwire_protocol::commands::reading::{Snapshot, View};
+use tabwire_protocol::{Code, Error, Handler, Result, TabId};
 
+/// A session's memory of what it has been shown.
 #[derive(Default)]
-pub struct Sight {}
-
-pub async fn resolve_ref(_cx: &Context, reference: Ref) -> Result<Element> {
-    Err(Error::new(Code::UnknownRef, format!("unknown ref {reference}"), "Run `tabwire snapshot`."))
+pub struct Sight {
+    /// Serialisable, so that refs can outlive the worker.
+    pub refs: Refs,
+    last_looks: HashMap<TabId, Look>,
+    just_checked: Option<refs::Checked>,
 }
 
-pub async fn line(_cx: &Context, element: &Element) -> Result<String> {
-    Ok(format!("element {}", element.id.number))
+/// Lends `show` the means to give refs to the nodes of a tree of `tab`.
+pub fn with_viewer<T>(cx: &Context, tab: &Tab, show: impl FnOnce(&mut Viewer) -> T) -> T {
+    show(&mut Viewer { refs: &mut cx.session.sight.borrow_mut().refs, tab: tab.id, meanings: None })
 }
 
-pub async fn lines(cx: &Context, elements: &[Element]) -> Result<Vec<String>> {
-    futures_util::future::try_join_all(elements.iter().map(|element| line(cx, element))).await
+async fn look(cx: &Context, tab: &Tab, wanted: Wanted) -> Result<Look> {
+    let (tree, page) = try_join(capture::capture_with(cx, wanted), tab.page()).await?;
+    Ok(Look { tree: Rc::new(tree), page })
 }
 
+fn last_look(cx: &Context, tab: &Tab) -> Option<Look> {
+    cx.session.sight.borrow().last_looks.get(&tab.id).cloned()
+}
+
+/// Makes `look` the one that later changes are told against, and forgets what has gone for good.
+fn remember(cx: &Context, tab: &Tab, look: Look) {
+    let open: HashSet<_> = cx.session.tabs().iter().map(|tab| tab.id).collect();
+    let state = tab.state();
+    let documents: HashSet<_> =
+        state.frames.worlds.iter().filter_map(|world| world.document).collect();
+    let sight = &mut *cx.session.sight.borrow_mut();
+    // Outside the scope there may be documents that have not been asked their names again.
+    let knows_all = state.scope.is_none();
+    sight.refs.forget_documents(|owner, document| {
+        if owner == tab.id {
+            !knows_all || documents.contains(&document)
+        } else {
+            open.contains(&owner)
+        }
+    });
+    sight.refs.forget_absent(tab.id, &look.tree);
+    sight.last_looks.retain(|owner, _| open.contains(owner));
+    sight.last_looks.insert(tab.id, look);
+}
+
+async fn changes_within(cx: &Context, budget: usize) -> Result<Changes> {
+    let tab = cx.tab().await?;
+    let now = look(cx, &tab, Wanted::default()).await?;
+    let before = last_look(cx, &tab);
+    let changes =
+        with_viewer(cx, &tab, |viewer| now.changes_since(before.as_ref(), budget, viewer));
+    remember(cx, &tab, now);
+    Ok(changes)
+}
+
+/// What changed since the last look, or what a new page shows. This becomes the last look.
 pub async fn changes(cx: &Context) -> Result<String> {
-    Ok(cx.tab().await?.page().await?.to_string())
+    Ok(changes_within(cx, REPLY_BYTES).await?.text)
+}
+
+/// Whether the page, or one element of it, differs from the last look. It is no look itself,
+/// unless there was none before.
+pub async fn has_changed(cx: &Context, within: Option<&Element>) -> Result<bool> {
+    let tab = cx.tab().await?;
+    let now = look(cx, &tab, Wanted::default()).await?;
+    let Some(before) = last_look(cx, &tab) else {
+        remember(cx, &tab, now);
+        return Ok(false);
+    };
+    Ok(now.differs_from(&before, within.map(|element| element.id)))
+}
+
+impl Handler<Snapshot> for Context {
+    async fn handle(&self, asked: Snapshot) -> Result<View> {
+        let tab = self.tab().await?;
+        if asked.diff {
+            let has_baseline = last_look(self, &tab).is_some();
+            let Changes { mut text, any } = changes_within(self, asked.budget()).await?;
+            if !has_baseline {
+                text.insert_str(0, "no earlier look to compare with; the page as it is now:\n");
+            }
+            return Ok(View { text, found: any, ..View::default() });
+        }
+        let root = match &asked.selector {
+            Some(target) => Some((target, Box::pin(targets::one(self, target)).await?)),
+            None => None,
+        };
+        let now =
+            look(self, &tab, Wanted { urls: asked.urls, reveal: self.options.reveal }).await?;
+        let tree = &*now.tree;
+        let root = root.map(|(target, element)| {
+            tree.find(element.id).ok_or_else(|| {
+                let hint =
+                    "Run `tabwire snapshot` to see what is, or `tabwire get html` for its markup.";
+                Error::new(Code::NotFound, format!("{target} is not shown on the page"), hint)
+            })
+        });
+        let (root, with_data) = (root.transpose()?, self.options.json);
+        let snapshotting = Snapshotting { tree, root, page: &now.page, asked: &asked, with_data };
+        let view = with_viewer(self, &tab, |viewer| snapshotting.view(viewer))?;
+        // A later reply must not print a revealed secret as the value that a field used to have.
+        let now =
+            if self.options.reveal { look(self, &tab, Wanted::default()).await? } else { now };
+        remember(self, &tab, now);
+        Ok(view)
+    }
 }

@@ -1,0 +1,63 @@
+// Text that style sheets add. Asking every element for it would double the time of a walk, so the
+// sheets are asked which elements may have any.
+
+/** @type {WeakMap<CSSStyleSheet, {count: number, selectors: string[] | null}>} */
+const sheetsRead = new WeakMap();
+const PSEUDO = /::?(before|after)\b/g;
+/** Content that says nothing, such as a clearfix's or an icon font's. */
+const SILENT_CONTENT = /^(none|normal|"[\s\ue000-\uf8ff]*")?$/;
+
+/**
+ * @param {CSSStyleSheet} sheet
+ * @returns {string[] | null} selectors of the elements that it adds text to; null if unknown
+ */
+function decoratingSelectors(sheet) {
+  try {
+    const known = sheetsRead.get(sheet);
+    if (known?.count === sheet.cssRules.length) return known.selectors;
+    /** @type {string[] | null} */
+    let selectors = [];
+    const rules = [...sheet.cssRules];
+    for (let rule = rules.pop(); rule && selectors; rule = rules.pop()) {
+      if (rule instanceof CSSStyleRule && !SILENT_CONTENT.test(rule.style.content)) {
+        if (/&|:host|::part|::slotted/.test(rule.selectorText)) selectors = null;
+        else selectors.push(rule.selectorText.replace(PSEUDO, ':where(*)'));
+      }
+      const inner = rule instanceof CSSImportRule ? rule.styleSheet : rule;
+      if (inner && 'cssRules' in inner) for (const child of /** @type {CSSRuleList} */ (inner.cssRules)) rules.push(child);
+    }
+    sheetsRead.set(sheet, { count: sheet.cssRules.length, selectors });
+    return selectors;
+  } catch {
+    // Another origin's sheet cannot be read.
+    return null;
+  }
+}
+
+/**
+ * @param {Document | ShadowRoot} scope whose sheets apply
+ * @param {Element | ShadowRoot} root
+ * @returns {Set<Element> | null} the elements from `root` down that may have generated text
+ */
+function decoratedIn(scope, root) {
+  const lists = [...scope.styleSheets, ...scope.adoptedStyleSheets].map(decoratingSelectors);
+  if (lists.includes(null)) return null;
+  const selectors = lists.flat();
+  if (!selectors.length) return new Set();
+  // `:is` forgives a selector that only a style sheet can use.
+  const selector = `:is(${selectors.join()})`;
+  if (root instanceof ShadowRoot) return new Set(root.querySelectorAll(selector));
+  return new Set(Element.prototype.querySelectorAll.call(root, selector)).add(root);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} pseudo
+ * @returns {string} a record holding the CSS value as it is, or nothing
+ */
+function generatedContent(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (SILENT_CONTENT.test(content) || style.display === 'none' || style.visibility !== 'visible') return '';
+  return (style.display === 'inline' ? '+i' : '+k') + verbatim(content) + END;
+}

@@ -1,0 +1,290 @@
+//! Writes a list of changes within a budget: the most telling first chosen, and all in page order.
+
+use super::{Change, Comparison};
+use crate::budget::{is_in_dialog, is_urgent};
+use crate::geometry::Place;
+use crate::outline::{Kind, Line, Outline};
+use crate::print::{Viewer, indent};
+use crate::{Role, States, text};
+use std::fmt::Write;
+use tabwire_protocol::text::{count, shorten};
+
+/// How much is told of a line as it was.
+const OLD_CHARS: usize = 80;
+/// Gone lines are folded when more than this many went together.
+const LONGEST_GONE_RUN: usize = 3;
+/// For each this many bytes of budget, one line is told in which only digits changed.
+const BYTES_TO_A_TICK: usize = 600;
+const CLOSING_COST: usize = 140;
+const HOLDER_COST: usize = 40;
+
+impl Change {
+    fn new_line(&self) -> Option<usize> {
+        match *self {
+            Self::Added(at) | Self::Altered(_, at) | Self::Moved(at) | Self::Recast(at) => Some(at),
+            Self::Gone(..) => None,
+        }
+    }
+}
+
+pub(super) fn write(
+    comparison: &Comparison,
+    changes: &[Change],
+    budget: usize,
+    viewer: &mut Viewer,
+    out: &mut String,
+) {
+    let new = &comparison.new;
+    let (is_told, ticks) = choose(comparison, changes, budget, viewer);
+    let is_added = |at: usize| comparison.pairing.old_of[at].is_none();
+    let mut is_printed = vec![false; new.lines.len()];
+    let mut last_holder = None;
+    for change in changes.iter().zip(&is_told).filter(|(_, told)| **told).map(|(change, _)| change)
+    {
+        let (holder, depth) = holder(comparison, change, &is_printed);
+        if let Some(holder) = holder.filter(|_| holder != last_holder) {
+            let line = &new.lines[holder];
+            out.push_str("in ");
+            new.print_part(
+                line,
+                line.text.start..line.value_at.map_or(line.text.end, |at| at - 2),
+                viewer,
+                out,
+            );
+            out.push_str(":\n");
+        }
+        last_holder = holder;
+        write_change(comparison, change, depth + usize::from(holder.is_some()), viewer, out);
+        change.new_line().filter(|&at| is_added(at)).inspect(|&at| is_printed[at] = true);
+    }
+    if ticks > 0 {
+        _ = writeln!(out, "… and {} in which only numbers changed", count(ticks, "more line"));
+    }
+    let mut untold =
+        changes.iter().zip(&is_told).filter(|(_, told)| !**told).map(|(change, _)| change);
+    let more = untold.clone().count() - ticks;
+    if more > 0 {
+        // A snapshot numbers only the lines that are not covered.
+        let first = untold.find_map(Change::new_line).unwrap_or(0);
+        let number =
+            new.lines[..first].iter().filter(|line| !line.states.contains(States::COVERED)).count()
+                + 1;
+        _ = writeln!(out, "… {}: snapshot --from {number}", count(more, "more change"));
+    }
+}
+
+/// Which changes are told, and how many of the rest are left out for being only of digits.
+fn choose(
+    comparison: &Comparison,
+    changes: &[Change],
+    budget: usize,
+    viewer: &Viewer,
+) -> (Vec<bool>, usize) {
+    let Comparison { old, new, .. } = comparison;
+    let rank = |change: &Change| match (change, change.new_line().map(|at| (at, &new.lines[at]))) {
+        (_, Some((_, line))) if is_urgent(line) => 0,
+        (Change::Added(_) | Change::Altered(..), Some((at, line)))
+            if line.place == Place::OnScreen =>
+        {
+            if is_in_dialog(new, at) || line.kind == Kind::Thing && new.node(line).role().is_field()
+            {
+                1
+            } else {
+                3
+            }
+        }
+        (Change::Gone(..), _) => 2,
+        (Change::Moved(_), Some((_, line))) if line.place == Place::OnScreen => 4,
+        (Change::Recast(_), _) => 6,
+        _ => 5,
+    };
+    let is_tick = |change: &Change| {
+        let Change::Altered(was, at) = *change else { return false };
+        let letters =
+            |text: &'_ str| text.bytes().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<_>>();
+        rank(change) > 1 && letters(old.text(&old.lines[was])) == letters(new.text(&new.lines[at]))
+    };
+    let mut order: Vec<_> = (0..changes.len()).collect();
+    order.sort_by_cached_key(|&index| rank(&changes[index]));
+    let mut is_told = vec![false; changes.len()];
+    let (mut spent, mut ticks, mut gone) = (CLOSING_COST, 0, 0);
+    let mut last_parent = None;
+    for index in order {
+        let change = &changes[index];
+        ticks += usize::from(is_tick(change));
+        gone += usize::from(change.new_line().is_none());
+        if is_tick(change) && ticks > budget / BYTES_TO_A_TICK
+            || change.new_line().is_none() && gone > budget / 300
+        {
+            continue;
+        }
+        let line = change.new_line().map(|at| (at, &new.lines[at]));
+        let cost = line
+            .map_or(0, |(at, line)| new.cost(line, new.holders(at).take(8).count(), viewer.refs))
+            + match change {
+                Change::Gone(run, _) => {
+                    HOLDER_COST + run.len().min(LONGEST_GONE_RUN) * OLD_CHARS / 2
+                }
+                Change::Altered(was, _) => old.lines[*was].text.len().min(OLD_CHARS) + 5,
+                Change::Added(_) => 0,
+                Change::Moved(_) | Change::Recast(_) => 8,
+            };
+        let parent = line.and_then(|(_, line)| line.parent);
+        spent = spent.saturating_add(
+            cost + if std::mem::replace(&mut last_parent, parent) == parent {
+                0
+            } else {
+                HOLDER_COST
+            },
+        );
+        if spent > budget && is_told.contains(&true) {
+            break;
+        }
+        is_told[index] = true;
+    }
+    (is_told, ticks.saturating_sub(budget / BYTES_TO_A_TICK))
+}
+
+/// The unchanged container to tell a change under, and how many new lines lie between.
+fn holder(comparison: &Comparison, change: &Change, is_printed: &[bool]) -> (Option<usize>, usize) {
+    let new = &comparison.new;
+    let inner = match change {
+        Change::Gone(_, holder) => *holder,
+        other => other.new_line().and_then(|at| new.lines[at].parent),
+    };
+    let outwards = || {
+        inner
+            .into_iter()
+            .flat_map(|inner| std::iter::once(inner).chain(new.holders(inner)))
+            .take(32)
+    };
+    let tells_where = |at: &usize| {
+        let line = &new.lines[*at];
+        !is_printed[*at]
+            && matches!(line.kind, Kind::Container | Kind::Thing)
+            && new.node(line).role() != Role::Main
+    };
+    (outwards().find(tells_where), outwards().take_while(|&at| is_printed[at]).count())
+}
+
+fn write_change(
+    comparison: &Comparison,
+    change: &Change,
+    depth: usize,
+    viewer: &mut Viewer,
+    out: &mut String,
+) {
+    let Comparison { old, new, .. } = comparison;
+    match change {
+        Change::Added(at) => new.print_at(&new.lines[*at], depth, "+ ", viewer, out),
+        Change::Moved(at) => new.print_at(&new.lines[*at], depth, "~ moved: ", viewer, out),
+        Change::Recast(at) => new.print_at(&new.lines[*at], depth, "~ now: ", viewer, out),
+        Change::Altered(was, at) => {
+            indent(out, depth);
+            write_altered((old, &old.lines[*was]), (new, &new.lines[*at]), viewer, out);
+        }
+        Change::Gone(run, _) => write_gone(old, run, depth, out),
+    }
+}
+
+/// A line's text before its colon, and after it.
+fn head_and_value<'o>(outline: &'o Outline, line: &Line) -> (&'o str, &'o str) {
+    match line.value_at {
+        Some(at) => (
+            outline.slice(line.text.start..at - 2),
+            outline.slice(at.min(line.text.end)..line.text.end),
+        ),
+        None => (outline.text(line), ""),
+    }
+}
+
+fn write_altered(
+    (old, was): (&Outline, &Line),
+    (new, line): (&Outline, &Line),
+    viewer: &mut Viewer,
+    out: &mut String,
+) {
+    let ((old_head, old_value), (head, value)) =
+        (head_and_value(old, was), head_and_value(new, line));
+    out.push_str(if line.kind == Kind::Verbatim { "~ | " } else { "~ " });
+    if old_head == head {
+        new.print_part(line, line.text.start..line.text.start + head.len(), viewer, out);
+        out.push_str(": ");
+        text::push_escaped(
+            out,
+            &differing_part(if old_value.is_empty() { "(empty)" } else { old_value }, value),
+        );
+        out.push_str(if value.is_empty() { " → (empty)" } else { " → " });
+        new.print_part(line, line.text.end - value.len()..line.text.end, viewer, out);
+    } else {
+        text::push_escaped(out, &differing_part(old.text(was), new.text(line)));
+        out.push_str(" → ");
+        new.print(line, viewer, out);
+    }
+    out.push('\n');
+}
+
+/// As much of `old` as shows where it differs from `new`.
+fn differing_part(old: &str, new: &str) -> String {
+    let same = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let from = if old.len() > OLD_CHARS {
+        old.floor_char_boundary(same.saturating_sub(OLD_CHARS / 4))
+    } else {
+        0
+    };
+    format!("{}{}", if from > 0 { "…" } else { "" }, shorten(&old[from..], OLD_CHARS))
+}
+
+fn write_gone(old: &Outline, run: &[usize], depth: usize, out: &mut String) {
+    // What was inside a line went with it.
+    let outermost: Vec<_> = run
+        .iter()
+        .map(|&at| &old.lines[at])
+        .filter(|line| line.parent.is_none_or(|parent| parent < run[0]))
+        .collect();
+    let noun = |line: &Line| match line.kind {
+        Kind::Row => "row",
+        Kind::Thing
+            if old.node(line).role() != Role::Checkbox && !old.node(line).role().is_field() =>
+        {
+            old.node(line).role().as_str()
+        }
+        _ => "line",
+    };
+    let mut write = |words: String| {
+        indent(out, depth);
+        text::push_escaped(out, &words);
+        out.push('\n');
+    };
+    let told = |line: &Line| shorten(old.text(line), OLD_CHARS).into_owned();
+    if outermost.len() > LONGEST_GONE_RUN {
+        let is_uniform = outermost.iter().all(|line| noun(line) == noun(outermost[0]));
+        let what = if is_uniform {
+            count(outermost.len(), noun(outermost[0]))
+        } else {
+            count(run.len(), "line")
+        };
+        return write(format!(
+            "gone: {what}, from {}",
+            shorten(&told(outermost[0]), OLD_CHARS / 2)
+        ));
+    }
+    let inner: Vec<_> = run
+        .iter()
+        .map(|&at| &old.lines[at])
+        .filter(|line| line.parent.is_some_and(|parent| parent >= run[0]))
+        .collect();
+    for line in &outermost {
+        let inside = match inner[..] {
+            [first, ..] if outermost.len() == 1 => {
+                let is_uniform = inner.iter().all(|other| noun(other) == noun(first));
+                format!(
+                    " with {}",
+                    count(inner.len(), if is_uniform { noun(first) } else { "line" })
+                )
+            }
+            _ => String::new(),
+        };
+        write(format!("gone: {}{inside}", told(line)));
+    }
+}

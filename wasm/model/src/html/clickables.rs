@@ -1,0 +1,211 @@
+//! Finds the controls that have no role, and clues to what nameless controls are for.
+
+use super::{Builder, Within};
+use crate::facts::{Clue, Flags};
+use crate::{Role, States, text};
+use tabwire_protocol::text::shorten;
+
+/// Words in class names, ids and file names that say nothing of what a control does.
+const IDLE_WORDS: &[&str] = &[
+    "bi",
+    "btn",
+    "button",
+    "codicon",
+    "fa",
+    "fab",
+    "far",
+    "fas",
+    "glyphicon",
+    "ic",
+    "ico",
+    "icon",
+    "icons",
+    "lucide",
+    "material",
+    "mdi",
+    "octicon",
+    "regular",
+    "solid",
+    "svg",
+    "png",
+    "gif",
+    "jpg",
+    "ui",
+    "js",
+];
+
+impl Builder<'_> {
+    pub(super) fn find_clickables(&mut self) {
+        for node in 0..self.facts.tree_len {
+            let fact = &self.facts.nodes[node];
+            let may_act =
+                fact.flags.contains(Flags::POINTER) || !self.facts.properties(node).is_empty();
+            let is_free =
+                !self.within[node].intersects(Within::CONTROL | Within::LABEL | Within::EDITOR);
+            if !may_act || !is_free || self.is_unseen(node) || self.role(node).is_control() {
+                continue;
+            }
+            if self.reacts(node) {
+                self.make_clickable(node);
+            } else if self.role(node) == Role::Generic && self.is_titled_icon(node) {
+                self.tree.entries[node].role = Role::Img;
+                self.expose(node);
+            }
+        }
+    }
+
+    fn reacts(&self, node: usize) -> bool {
+        let (facts, role) = (self.facts, self.role(node));
+        let listens =
+            ["onclick", "onmousedown", "ondblclick"].iter().any(|name| facts.has(node, name));
+        let invites = facts.nodes[node].flags.contains(Flags::POINTER)
+            || listens
+            || facts.is(node, "draggable", "true");
+        // The cells of a grid take turns to be in the tab order.
+        let takes_focus = facts.integer(node, "tabindex").is_some_and(|order| {
+            role.is_cell()
+                || order >= 0
+                    && role == Role::Generic
+                    && facts.inside(node).len() < 16
+                    && !self.holds_control(node)
+        });
+        let is_exposed = || {
+            !self.tree.entries[node].states.contains(States::UNEXPOSED) || self.is_hidden_icon(node)
+        };
+        (invites || takes_focus) && !matches!(facts.tag(node), "html" | "body") && is_exposed()
+    }
+
+    /// Icon fonts are hidden from assistive technology by habit, also where the icon is the control.
+    fn is_hidden_icon(&self, node: usize) -> bool {
+        let is_outermost = self
+            .facts
+            .parent(node)
+            .is_none_or(|p| !self.tree.entries[p].states.contains(States::UNEXPOSED));
+        is_outermost && self.facts.inside(node).len() < 8 && !self.facts.has(node, "inert")
+    }
+
+    fn is_titled_icon(&self, node: usize) -> bool {
+        let is_exposed = !self.tree.entries[node].states.contains(States::UNEXPOSED)
+            || self.is_hidden_icon(node);
+        let is_empty = || {
+            self.facts.inside(node).len() < 8
+                && !self.says_anything(node)
+                && !self.holds_control(node)
+        };
+        self.is_labelled(node) && is_exposed && is_empty()
+    }
+
+    fn says_anything(&self, node: usize) -> bool {
+        self.tree
+            .node(node)
+            .descendants()
+            .any(|inner| inner.role() == Role::Text && !inner.name().trim().is_empty())
+    }
+
+    fn expose(&mut self, node: usize) {
+        if self.tree.entries[node].states.contains(States::UNEXPOSED) {
+            let entries = &mut self.tree.entries[node..self.facts.nodes[node].end as usize];
+            entries.iter_mut().for_each(|entry| entry.states -= States::UNEXPOSED);
+        }
+    }
+
+    fn make_clickable(&mut self, node: usize) {
+        let role = self.role(node);
+        if matches!(role, Role::List | Role::Table | Role::RowGroup) {
+            // The cursor is inherited, and it is the items that are clicked.
+            let mut inner = node + 1;
+            while inner < self.facts.nodes[node].end as usize {
+                let is_item = self.tree.entries[inner].states.contains(States::RECORD);
+                if is_item {
+                    self.make_clickable(inner);
+                }
+                inner = if is_item { self.facts.nodes[inner].end as usize } else { inner + 1 };
+            }
+        } else if self.only_wraps_controls(node) {
+        } else if role.is_cell()
+            || matches!(role, Role::Row | Role::Heading | Role::Img | Role::Pane | Role::Video)
+        {
+            self.tree.entries[node].states |= States::CLICKABLE;
+        } else if !role.is_dialog() && role != Role::Iframe {
+            self.tree.entries[node].role = Role::Clickable;
+            self.expose(node);
+        }
+    }
+
+    /// Whether it has controls inside and no text outside them, so that a ref would add nothing.
+    fn only_wraps_controls(&self, node: usize) -> bool {
+        let (mut inner, mut found) = (node + 1, false);
+        while inner < self.facts.nodes[node].end as usize {
+            let at = self.tree.node(inner);
+            let is_control = at.is_control() || self.within[inner].contains(Within::LABEL);
+            if !is_control && at.role() == Role::Text && text::has_words(at.name()) {
+                return false;
+            }
+            found |= is_control;
+            inner = if is_control { at.end() } else { inner + 1 };
+        }
+        found
+    }
+
+    /// Gives each nameless control the best clue that it or its icon holds.
+    pub(super) fn add_clues(&mut self) {
+        let facts = self.facts;
+        let titles = (0..facts.tree_len).filter_map(|node| {
+            Some(Clue { node, attribute: "title", value: facts.words(node, "title")? })
+        });
+        let mut found: Vec<_> = (titles.chain(facts.clues.iter().copied()))
+            .filter_map(|clue| {
+                let own = self.tree.node(clue.node);
+                let control = std::iter::once(own)
+                    .chain(own.ancestors())
+                    .take(5)
+                    .find(|node| node.is_control())?;
+                let (rank, words) = read_clue(clue).filter(|_| control.name().is_empty())?;
+                Some((control.index(), rank, words))
+            })
+            .collect();
+        found.sort_by_key(|(control, rank, _)| (*control, *rank));
+        found.dedup_by_key(|(control, ..)| *control);
+        for (control, rank, words) in found {
+            if rank == 0 {
+                self.tree.name_with(control, |out| out.push_str(&words));
+            } else {
+                self.tree.entries[control].details().clue = Some(shorten(&words, 40).into_owned());
+            }
+        }
+    }
+}
+
+/// The telling words of a clue, and its rank: the lower, the more it can be trusted.
+fn read_clue(Clue { attribute, value, .. }: Clue) -> Option<(u8, String)> {
+    let names_icon = |class: &&str| {
+        class.contains('-') && class.split(['-', '_']).any(|word| IDLE_WORDS.contains(&word))
+    };
+    let (rank, source) = match attribute {
+        "title" => return Some((0, text::tidy(value))),
+        "data-testid" | "data-icon" => (1, value),
+        "class" => match value
+            .split(' ')
+            .filter(names_icon)
+            .filter(|class| !telling_words(class).is_empty())
+            .find(|class| !class.starts_with("btn"))
+        {
+            Some(class) => (2, class),
+            None => (6, value),
+        },
+        "id" => (3, value),
+        _ => (
+            4 + u8::from(attribute == "href"),
+            value.rsplit(['/', '#']).find(|part| !part.is_empty())?,
+        ),
+    };
+    Some((rank, telling_words(source))).filter(|(_, words)| !words.is_empty())
+}
+
+fn telling_words(source: &str) -> String {
+    let words = source.split(|c: char| !c.is_alphanumeric());
+    let is_telling = |word: &&str| {
+        word.len() > 1 && word.chars().all(char::is_alphabetic) && !IDLE_WORDS.contains(word)
+    };
+    words.filter(is_telling).take(3).collect::<Vec<_>>().join(" ")
+}
