@@ -7,7 +7,7 @@ use crate::observe::Watch;
 use crate::rendered::{self, Editing};
 use crate::states::{self, unmet};
 use crate::tab::Stage;
-use crate::{expect, targets};
+use crate::{expect, sight, targets};
 use tabwire_protocol::commands::waiting::{Awaited, Load, State, Wait};
 use tabwire_protocol::text::{collapse, inline};
 use tabwire_protocol::{Code, Error, Handler, Millis, Observation, Result, Target};
@@ -56,6 +56,14 @@ async fn check(cx: &Context, command: &Wait) -> Result<String> {
                 }
                 Err(error) => Err(error),
             }
+        }
+        Wait { change: Some(within), .. } => {
+            let root = match within.first() {
+                Some(target) => Some(targets::one(cx, target).await?),
+                None => None,
+            };
+            let has_changed = sight::has_changed(cx, root.as_ref()).await?;
+            has_changed.then(String::new).ok_or_else(|| unmet("nothing has changed".to_owned()))
         }
         _ => Err(Error::new(Code::Usage, "nothing to wait for", "See `tabwire wait --help`.")),
     }
