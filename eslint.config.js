@@ -1,6 +1,18 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// The later of two functions of one name silently replaces the other, and tsc allows that.
+const definedIn = new Map();
+const oneDefinition = {
+  create: (context) => ({
+    "Program > FunctionDeclaration"({ id }) {
+      const other = definedIn.get(id.name) ?? context.filename;
+      definedIn.set(id.name, other);
+      if (other !== context.filename) context.report({ node: id, message: `Also defined in ${other}.` });
+    },
+  }),
+};
+
 export default [
   { ignores: ["**/target/", "tests/widgets/dist/"] },
   js.configs.recommended,
@@ -33,7 +45,9 @@ export default [
     // name. tsc sees them together, and reports a name that none of them defines.
     files: ["extension/{probe,page}/*.js"],
     languageOptions: { sourceType: "script" },
+    plugins: { probe: { rules: { "one-definition": oneDefinition } } },
     rules: {
+      "probe/one-definition": "error",
       "no-undef": "off",
       "no-unused-vars": ["error", { vars: "local" }],
     },

@@ -218,7 +218,7 @@ function setValue(input, value) {
 }
 
 /** @param {Element} element */
-function stateFacts(element) {
+function controlState(element) {
   const focused = focusedElement();
   return {
     disabled: isDisabled(element),

@@ -36,7 +36,7 @@ pub async fn differs(cx: &Context, target: &Target, state: State) -> Result<Opti
             _ => unless(matches.is_empty(), "present"),
         });
     }
-    let facts: Facts = targets::one(cx, target).await?.probe("stateFacts", ()).await?;
+    let facts: Facts = targets::one(cx, target).await?.probe("controlState", ()).await?;
     let checked = match facts.checked.as_str() {
         "true" => "checked",
         "mixed" => "partly checked",
