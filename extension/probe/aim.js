@@ -169,12 +169,8 @@ function describeCover(cover) {
 async function aimThrough(frame, inner) {
   const facts = { disabled: false, shown: isShown(frame), scrolled: false };
   if (await isMoving(frame)) return { ...facts, moving: true };
-  const box = frame.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const point = {
-    x: box.x + ((frame.clientLeft + parseFloat(paddingLeft) + inner.x) * box.width) / frame.offsetWidth,
-    y: box.y + ((frame.clientTop + parseFloat(paddingTop) + inner.y) * box.height) / frame.offsetHeight,
-  };
+  const { x, y, across, down } = contentPlacement(frame);
+  const point = { x: x + inner.x * across, y: y + inner.y * down };
   const hit = facts.shown ? topmostAt(point) : null;
   return hit === frame ? { ...facts, point } : { ...facts, cover: hit && describeCover(hit) };
 }

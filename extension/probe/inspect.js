@@ -32,27 +32,15 @@ function markupOf(element, outer) {
 }
 
 /**
- * The field that an element stands for: itself, a label's, or the one that a component wraps.
- * @param {Element} element
- * @returns {Element}
- */
-function fieldBehind(element) {
-  if (element instanceof HTMLLabelElement) return element.control ?? element;
-  const shadow = shadowRootOf(element);
-  const fields = shadow ? everyElement(shadow).filter((inner) => inner.matches("input, textarea, select")) : [];
-  return fields.length === 1 ? fields[0] : element;
-}
-
-/**
  * @param {Element} element
  * @returns {{value: string | null, secret: boolean}}
  */
 function heldValue(element) {
-  const field = fieldBehind(element);
+  const field = fieldOf(element);
   const read = () => {
     if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ value }) => value).join("\n");
     if (field instanceof HTMLInputElement && field.files) return [...field.files].map(({ name }) => name).join("\n");
-    if (field.matches("input, textarea, output, option, progress, meter") && "value" in field) return String(field.value);
+    if (matchesCss(field, "input, textarea, output, option, progress, meter") && "value" in field) return String(field.value);
     if (field instanceof HTMLElement && field.isContentEditable) return field.innerText;
     return field.getAttribute("aria-valuetext") ?? field.getAttribute("aria-valuenow");
   };
@@ -61,11 +49,11 @@ function heldValue(element) {
 
 /** @param {Element} element */
 function ownFacts(element) {
-  const names = Element.prototype.getAttributeNames.call(element);
+  const names = unshadowed.getAttributeNames.call(element);
   return {
-    tag: element.localName,
-    attributes: Object.fromEntries(names.map((name) => [name, element.getAttribute(name)])),
-    secret: isSecret(fieldBehind(element)),
+    tag: unshadowed.localName.call(element),
+    attributes: Object.fromEntries(names.map((name) => [name, unshadowed.getAttribute.call(element, name)])),
+    secret: isSecret(fieldOf(element)),
   };
 }
 
@@ -152,4 +140,29 @@ function scrollForPicture(element) {
   if (before.x !== after.x || before.y !== after.y) {
     element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   }
+}
+
+/**
+ * What a pointer at this point would use: the control there, or else the innermost element.
+ * @param {Point} point
+ */
+function numberAt(point) {
+  const hit = topmostAt(point);
+  return hit && numberOf(lineage(hit).find((element) => matchesCss(element, OPERABLE)) ?? hit);
+}
+
+/**
+ * The element and those that it is inside, as far as its document or shadow root.
+ * @param {Element} element
+ */
+function pathFacts(element) {
+  const path = [];
+  for (let at = /** @type {Node | null} */ (element); at instanceof Element; at = unshadowed.parentNode.call(at)) {
+    const tag = unshadowed.localName.call(at);
+    const siblings = childrenOf(unshadowed.parentNode.call(at) ?? at);
+    const alike = siblings.filter((node) => node instanceof Element && unshadowed.localName.call(node) === tag);
+    const position = alike.length > 1 ? alike.indexOf(at) + 1 : null;
+    path.push({ tag: CSS.escape(tag), id: unshadowed.getAttribute.call(at, "id") ?? "", position });
+  }
+  return path;
 }

@@ -23,7 +23,22 @@ function everyElement(root = document, elements = []) {
  * @param {Node} node
  */
 function holderOf(node) {
-  return node instanceof ShadowRoot ? node.host : node.parentNode;
+  return node instanceof ShadowRoot ? node.host : unshadowed.parentNode.call(node);
+}
+
+/** @param {Node} parent */
+function childrenOf(parent) {
+  const children = [];
+  for (let node = unshadowed.firstChild.call(parent); node; node = unshadowed.nextSibling.call(node)) children.push(node);
+  return children;
+}
+
+/**
+ * @param {Element} element which may be a form with a field named "matches"
+ * @param {string} css
+ */
+function matchesCss(element, css) {
+  return Element.prototype.matches.call(element, css);
 }
 
 /** @param {string} path */
@@ -45,7 +60,7 @@ function bySelectors(selectors) {
       const follows = reached && followsFrom(reached, after);
       /** @param {Element} element */
       const fits = (element) =>
-        Element.prototype.matches.call(element, css) &&
+        matchesCss(element, css) &&
         (!follows || follows(element)) &&
         tests.every((test) => passesTest(element, test));
       reached = new Set(elements.filter(fits));
@@ -63,13 +78,15 @@ function bySelectors(selectors) {
  */
 function followsFrom(starts, combinator) {
   const link = "+~".includes(combinator) ? "previousElementSibling" : "parentElement";
+  /** @type {(element: Element) => Element | null} */
+  const before = (element) => Reflect.get(Element.prototype, link, element);
   const goesOn = " ~".includes(combinator);
   // Elements are asked about in order, so remembering each answer keeps a long list linear.
   /** @type {Map<Element, boolean>} */
   const answers = new Map();
   return (element) => {
-    let earlier = element[link];
-    while (goesOn && earlier && !starts.has(earlier) && !answers.has(earlier)) earlier = earlier[link];
+    let earlier = before(element);
+    while (goesOn && earlier && !starts.has(earlier) && !answers.has(earlier)) earlier = before(earlier);
     const answer = earlier !== null && (starts.has(earlier) || (goesOn && answers.get(earlier) === true));
     answers.set(element, answer);
     return answer;
@@ -108,8 +125,8 @@ function byText(wording) {
   const open = [{ text: "", holdsMatch: false }];
   walkComposed(document.documentElement, {
     enter(element) {
-      if (element.matches("head, script, style, noscript, textarea")) return false;
-      const isButton = element.matches("input:is([type=submit], [type=button], [type=reset])");
+      if (matchesCss(element, "head, script, style, noscript, textarea")) return false;
+      const isButton = matchesCss(element, "input:is([type=submit], [type=button], [type=reset])");
       const text = element.localName === "br" ? " " : isButton ? element.getAttribute("value") : "";
       open.push({ text: text ?? "", holdsMatch: false });
       return true;
@@ -138,7 +155,7 @@ function byText(wording) {
 function byAttribute(name, wording) {
   const pattern = wordingPattern(wording);
   return everyElement().flatMap((element) => {
-    const value = element.getAttribute(name);
+    const value = unshadowed.getAttribute.call(element, name);
     return value !== null && pattern.test(value) ? [[element, value]] : [];
   });
 }

@@ -20,9 +20,8 @@ function walkComposed(root, visitor) {
     else if (next instanceof Element && visitor.enter(next)) {
       pending.push({ left: next });
       const slotted = next instanceof HTMLSlotElement ? next.assignedNodes() : [];
-      for (const node of slotted.reverse()) pending.push(node);
-      if (slotted.length > 0) continue;
-      for (let node = (shadowRootOf(next) ?? next).lastChild; node; node = node.previousSibling) pending.push(node);
+      const children = slotted.length > 0 ? slotted : childrenOf(shadowRootOf(next) ?? next);
+      for (const child of children.reverse()) pending.push(child);
     }
   }
 }
@@ -47,9 +46,9 @@ function walkRendered(root, skipEditing, writer) {
   walkComposed(root, {
     enter(element) {
       const style = getComputedStyle(element);
-      const tag = element.localName;
+      const tag = unshadowed.localName.call(element);
       const isDrawn = style.display === "contents" || element.checkVisibility();
-      if (!isDrawn || (skipEditing && element.matches(":read-write"))) return false;
+      if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return false;
       const isVisible = style.visibility === "visible";
       const closing = writer.enter(element, style);
       if (OPAQUE_TAGS.has(tag)) {
@@ -174,7 +173,7 @@ function renderedHtml() {
       if (++depth > DEEPEST_TAG) return isInline(display) ? edge : "<br>";
       html += `${edge}<${tag}`;
       for (const name of ["class", "id", "role", "alt", "start", "colspan", "rowspan"]) {
-        const value = element.getAttribute(name);
+        const value = unshadowed.getAttribute.call(element, name);
         if (value) html += ` ${name}="${escaped(value)}"`;
       }
       if (element instanceof HTMLAnchorElement && element.href) html += ` href="${escaped(element.href)}"`;

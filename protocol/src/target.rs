@@ -110,7 +110,9 @@ pub(crate) fn quoted(text: &str) -> Option<(String, &str)> {
     loop {
         match rest.next()? {
             // Any other backslash is the page's own, as in a Windows path.
-            '\\' if rest.as_str().starts_with([quote, '\\', '[', ']']) => inside.push(rest.next()?),
+            '\\' if rest.as_str().starts_with([quote, '\\', '[', ']', '|']) => {
+                inside.push(rest.next()?)
+            }
             next if next == quote => return Some((inside, rest.as_str())),
             next => inside.push(next),
         }

@@ -12,8 +12,8 @@ fn prints_bare_values() {
         <a id=link href="/next?a=1" data-kind="plain" style="position:absolute;left:30px;top:400px;width:50px;height:20px;color:red">Next</a>
         <label for=name>Name</label><input id=name value=old><textarea id=note>first</textarea>
         <select id=size multiple><option selected value=s>S<option>M<option selected value=l>L</select>
-        <form id=odd><input name=id>
-          <b>In an odd form</b></form>
+        <form id=odd><input name=localName><input name=firstChild><input name=matches><input name=parentNode>
+          <input name=getAttribute><b>In an odd form</b></form>
         <p id=lone></p><p id=gone hidden>Not shown</p>
         <script>
           document.getElementById("name").value = "Ada"; note.value = "two\nlines";
@@ -51,17 +51,55 @@ fn prints_bare_values() {
         ("get text #absent", "not_found"),
         ("get text td", "ambiguous"),
         ("get text a[", "invalid_selector"),
-        ("get value h1", "not_actionable"),
+        ("get value h1", "wrong_kind"),
         ("get box #gone", "not_actionable"),
         ("get attr #link rel", "not_found"),
         ("get prop #link absent", "not_found"),
-        ("get prop #link ownerDocument.cookie", "not_actionable"),
+        ("get prop #link ownerDocument.cookie", "wrong_kind"),
         ("get styles #link colour", "usage"),
     ] {
         assert_eq!(t.code(line), code, "{line}");
     }
     t.page("<p>No title");
     assert_eq!(t.ok("get title"), "");
+}
+
+#[test]
+fn is_answers_at_once_and_no_read_counts_as_a_look() {
+    let t = rig!();
+    let page = t.page(
+        "<label><input type=checkbox id=on checked>On</label><div role=switch id=off aria-checked=false>Off</div>
+        <fieldset disabled><button id=locked>Locked</button></fieldset><p hidden id=gone>Gone</p>
+        <button id=count>Count 1</button><script>on.focus()</script>",
+    );
+    for (line, holds) in [
+        ("visible #on", true),
+        ("visible #gone", false),
+        ("visible #absent", false),
+        ("enabled #on", true),
+        ("enabled #locked", false),
+        ("checked #on", true),
+        ("checked #off", false),
+        ("focused #on", true),
+        ("focused #count", false),
+    ] {
+        let answer = t.run(format!("is {line}"));
+        assert_eq!(
+            (answer.stdout.trim(), answer.status),
+            (&*holds.to_string(), i32::from(!holds)),
+            "{answer}"
+        );
+    }
+    assert_eq!(t.code("is enabled #absent"), "not_found");
+
+    // An action would refuse this ref; a read says what it holds now.
+    let count = ref_of(&page, r#"button "Count 1""#);
+    t.judge("count.textContent = 'Publish'");
+    assert_eq!(t.ok(["get", "text", &count]), "Publish");
+    for line in ["get text", "read", "get count role=button", "screenshot"] {
+        t.ok(line);
+    }
+    assert_has!(t.ok("snapshot --diff"), "Publish");
 }
 
 #[test]

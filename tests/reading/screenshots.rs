@@ -92,6 +92,8 @@ fn pixels_map_to_clicks_at_any_zoom_and_pixel_ratio() {
             image.height
         );
         assert!((x - 930.0).abs() <= slack && (y - 330.0).abs() <= slack, "{arguments}: {x},{y}");
+        t.ok(["click", &format!("{x},{y}")]);
+        assert_eq!(t.take_recorded(), ["true"], "{arguments}");
     }
     assert_has!(t.ok("screenshot --full"), "scale 0.166: pixel X,Y is click X/0.166,Y/0.166-5000");
     assert_eq!(t.judge("scrollY"), 5000);
@@ -118,4 +120,42 @@ fn an_element_is_captured_wherever_it_is() {
         assert_eq!((image.width, image.height), size, "{target}");
         assert!(image.share_of(RED) > 0.9, "{target}: {}", image.share_of(RED));
     }
+}
+
+#[test]
+fn labels_are_refs_and_are_drawn_without_touching_the_page() {
+    const INK: [u8; 3] = [0xd6, 0x24, 0x9f];
+    let t = rig!(scale(2.0));
+    let button = |name: &str| {
+        format!(
+            "<button style='position:absolute;left:100px;top:100px;width:80px;height:30px' onclick=\"record('{name}')\">{name}</button>"
+        )
+    };
+    t.serve("/inner", button("Framed"));
+    t.page(format!(
+        "{}<iframe src={} style='position:absolute;left:400px;top:200px;border:10px solid'></iframe>
+        <button hidden>Hidden</button><button style='margin-top:3000px'>Far</button>
+        <script>onload = () => new MutationObserver(() => record('mutated'))
+          .observe(document, {{ subtree: true, childList: true, attributes: true }})</script>",
+        button("Plain"),
+        t.url_on("b.localhost", "/inner")
+    ));
+    t.tab("/page/").wait_for("document.readyState === 'complete'");
+    let reply = t.ok("screenshot --annotate shot.png");
+    assert_lacks!(reply, "Hidden", "Far");
+    let ink = Image::load(&t, "shot.png").places_of(INK);
+    let is_near = |(x, y): (f64, f64), left: f64, top: f64| {
+        (left - 1.0..left + 81.0).contains(&x) && (top - 15.0..top + 31.0).contains(&y)
+    };
+    let count = |left, top| ink.iter().filter(|place| is_near(**place, left, top)).count();
+    let (plain, framed) = (count(100.0, 100.0), count(510.0, 310.0));
+    assert!(
+        plain > 200 && framed > 200 && plain + framed == ink.len(),
+        "{plain} + {framed} of {}",
+        ink.len()
+    );
+    for name in ["Plain", "Framed"] {
+        t.ok(["click", &ref_of(&reply, name)]);
+    }
+    assert_eq!(t.recorded(), ["Plain", "Framed"]);
 }

@@ -2,8 +2,8 @@
 
 use crate::definition::command_group;
 use crate::picture::Picture;
-use crate::text::inline;
-use crate::{Behaviour, Definition, Local, Output, Target};
+use crate::text::{inline, shorten};
+use crate::{Behaviour, Definition, Local, Output, Spot, Target};
 use clap::{Args, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 command_group! { Inspecting, "Inspect", [
     Get,
     Is,
+    Describe,
     Screenshot,
     Frames,
     Frame,
@@ -210,6 +211,55 @@ impl Output for Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
+    }
+}
+
+/// Show an element's ref, tag, box and attributes, and a lasting selector that names it alone
+#[derive(Debug, Clone, Args, Serialize, Deserialize)]
+pub struct Describe {
+    /// An element, or a point in the viewport
+    #[arg(value_name = "TARGET|X,Y")]
+    pub target: Spot,
+}
+
+impl Definition for Describe {
+    type Output = Description;
+    const BEHAVIOUR: Behaviour = Behaviour::READ;
+    const EXAMPLES: &[&str] = &["tabwire describe @e4", "tabwire describe 640,210"];
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Description {
+    /// As a snapshot would print it, with a ref.
+    pub line: String,
+    /// `None` for an element outside the frame that commands are kept to.
+    pub selector: Option<String>,
+    pub tag: String,
+    /// `None` if it is hidden.
+    #[serde(rename = "box")]
+    pub bounds: Option<Rect>,
+    /// The URL of its frame, unless that is the main one.
+    pub frame: Option<String>,
+    pub attributes: BTreeMap<String, String>,
+}
+
+impl Output for Description {}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let attribute = |(name, value): (_, &String)| format!(" {name}={:?}", shorten(value, 100));
+        let tag =
+            format!("<{}{}>", self.tag, String::from_iter(self.attributes.iter().map(attribute)));
+        let bounds = self.bounds.map(|bounds| bounds.to_string());
+        let facts = [
+            ("selector", &self.selector),
+            ("tag", &Some(tag)),
+            ("box", &bounds),
+            ("frame", &self.frame),
+        ];
+        f.write_str(&self.line)?;
+        let known = facts.iter().filter_map(|(name, fact)| Some((name, fact.as_ref()?)));
+        known.into_iter().try_for_each(|(name, fact)| write!(f, "\n{name}: {}", inline(fact, 1000)))
     }
 }
 

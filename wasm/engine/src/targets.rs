@@ -2,7 +2,8 @@
 
 use crate::context::Context;
 use crate::frame::{Element, Frame};
-use crate::{grants, sight};
+use crate::grants;
+use crate::sight::{self, locate};
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -45,9 +46,10 @@ pub async fn all(cx: &Context, target: &Target) -> Result<Vec<Match>> {
             return Ok(found.into_iter().collect());
         }
         Target::Within { outer, inner } => return Box::pin(within(cx, outer, inner)).await,
-        Target::Role { .. } | Target::Label(_) => {
-            return Err(Error::internal("locators by role and label need the page model"));
+        Target::Role { role, name } => {
+            return Box::pin(locate::by_role(cx, role, name.as_ref())).await;
         }
+        Target::Label(label) => return Box::pin(locate::by_label(cx, label)).await,
         Target::Css(css) => Search::Css(selector::steps(css)),
         Target::XPath(path) => Search::XPath(path),
         Target::Text(wording) => Search::Text(wording),

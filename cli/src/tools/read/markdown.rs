@@ -55,11 +55,11 @@ pub fn main_content(html: &str) -> Option<String> {
     article.map(|article| format!("{heading}{}", article.content)).or(landmark)
 }
 
-/// A page's text cannot pass for a ref, or steer a terminal.
+/// A page's text cannot pass for a ref, steer a terminal, or speak to a model in characters that
+/// its user cannot see.
 pub fn harmless(text: &str) -> String {
-    let text = text
-        .trim_start_matches('\u{feff}')
-        .replace(|c: char| c.is_control() && !"\n\t".contains(c), "");
+    let is_unseen = |c: char| matches!(c, '\u{feff}' | '\u{e0000}'..='\u{e007f}');
+    let text = text.replace(|c: char| is_unseen(c) || (c.is_control() && !"\n\t".contains(c)), "");
     // The converter has already escaped those in prose.
     let escape = |text: String, mark: &str| {
         text.replace(&format!("\\{mark}"), mark).replace(mark, &format!("\\{mark}"))

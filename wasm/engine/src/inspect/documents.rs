@@ -18,11 +18,7 @@ impl Handler<Rendered> for Context {
             "text/html" | "application/xhtml+xml" => rendered::html(self, &frame).await?,
             "application/pdf" => {
                 let hint = "Save it with `tabwire download`, or use `tabwire screenshot`.";
-                return Err(Error::new(
-                    Code::NotActionable,
-                    "a PDF has no text to read here",
-                    hint,
-                ));
+                return Err(Error::new(Code::WrongKind, "a PDF has no text to read here", hint));
             }
             _ if mime.starts_with("text/") || mime.ends_with("json") => {
                 frame.probe("plainDocument", ()).await?

@@ -45,16 +45,12 @@ impl Handler<inspecting::Frame> for Context {
             tab.update(|state| state.scope = None);
             return Ok("commands now cover the whole page".to_owned());
         }
-        let owner = targets::one(self, &target).await?;
-        for frame in owner.frame.children() {
-            if frame.owner().await?.is_some_and(|other| other.id == owner.id) {
-                grants::require(self, &frame, Level::Read).await?;
-                tab.update(|state| state.scope = Some(frame.id.clone()));
-                let url = inline(&frame.url(), 200);
-                return Ok(format!("commands now keep to {url}; `frame main` undoes that"));
-            }
-        }
-        let hint = "Run `tabwire frames` and use a ref from it.";
-        Err(Error::new(Code::NotActionable, format!("{target} is not a frame"), hint))
+        let frame = targets::one(self, &target).await?.content_frame().await?.ok_or_else(|| {
+            let hint = "Run `tabwire frames` and use a ref from it.";
+            Error::new(Code::WrongKind, format!("{target} is not a frame"), hint)
+        })?;
+        grants::require(self, &frame, Level::Read).await?;
+        tab.update(|state| state.scope = Some(frame.id.clone()));
+        Ok(format!("commands now keep to {}; `frame main` undoes that", inline(&frame.url(), 200)))
     }
 }

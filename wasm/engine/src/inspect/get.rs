@@ -51,7 +51,7 @@ impl Handler<Get> for Context {
                 let held = value(self, &one(&target).await?).await?;
                 Datum::Text(held.ok_or_else(|| {
                     let hint = "Use `tabwire get text`, or `tabwire get prop TARGET value`.";
-                    Error::new(Code::NotActionable, format!("{target} is not a field"), hint)
+                    Error::new(Code::WrongKind, format!("{target} is not a field"), hint)
                 })?)
             }
             Gettable::Attrs { target } => {
@@ -181,7 +181,7 @@ async fn property(cx: &Context, target: &Target, path: &str) -> Result<Datum> {
     }
     let mut read = read.result.value.ok_or_else(page_changed)?;
     if read.elsewhere {
-        return Err(refuse(Code::NotActionable, "leads to another element or a window"));
+        return Err(refuse(Code::WrongKind, "leads to another element or a window"));
     }
     let mut value =
         read.found.remove("value").ok_or_else(|| refuse(Code::NotFound, "is not defined"))?;

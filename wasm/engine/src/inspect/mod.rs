@@ -1,7 +1,9 @@
 //! Ways to read a page other than a snapshot.
 
+mod describe;
 mod documents;
 mod frames;
 mod get;
-mod places;
+mod labels;
+pub mod places;
 mod screenshot;

@@ -3,15 +3,20 @@
 use crate::frame::{Element, Frame};
 use serde::Deserialize;
 use tabwire_protocol::commands::inspecting::Rect;
-use tabwire_protocol::{Code, Error, Result, Target};
+use tabwire_protocol::{Code, Error, Point, Result, Target};
+
+/// `None` if the element is hidden.
+pub async fn box_of(element: &Element) -> Result<Option<Rect>> {
+    let Some(own) = element.probe("shownBox", ()).await? else { return Ok(None) };
+    Ok(Some(Placement::of(&element.frame).await?.apply(own)))
+}
 
 /// The box of an element that must have one.
 pub async fn shown_box(element: &Element, target: &Target) -> Result<Rect> {
-    let own = element.probe::<Option<Rect>>("shownBox", ()).await?.ok_or_else(|| {
+    box_of(element).await?.ok_or_else(|| {
         let hint = "Run `tabwire snapshot` to see what is shown.";
         Error::new(Code::NotActionable, format!("{target} is hidden, so it has no box"), hint)
-    })?;
-    Ok(Placement::of(&element.frame).await?.apply(own))
+    })
 }
 
 /// How a frame's pixels map to the tab's.
@@ -39,6 +44,11 @@ impl Placement {
             next = owner.frame.owner().await?;
         }
         Ok(whole)
+    }
+
+    /// Where a point of the tab is in the frame.
+    pub fn undo(self, Point { x, y }: Point) -> Point {
+        Point { x: (x - self.x) / self.across, y: (y - self.y) / self.down }
     }
 
     pub fn apply(self, Rect { x, y, width, height }: Rect) -> Rect {

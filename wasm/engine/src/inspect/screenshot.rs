@@ -1,8 +1,9 @@
 //! `screenshot`.
 
-use super::places;
+use super::{labels, places};
 use crate::context::Context;
 use crate::frame::Frame;
+use crate::sight::locate::{self, Seen};
 use crate::world::as_page_changed;
 use crate::{grants, targets};
 use base64::prelude::*;
@@ -12,6 +13,8 @@ use serde_json::json;
 use tabwire_protocol::commands::inspecting::{ImageFormat, Rect, Screenshot};
 use tabwire_protocol::{Code, Error, File, Handler, Level, Picture, Result, Target};
 
+/// More labels than this would hide the page.
+const MOST_LABELS: usize = 200;
 /// Below this scale, ordinary text cannot be read.
 const LEGIBLE: f64 = 0.45;
 
@@ -51,16 +54,47 @@ impl Handler<Screenshot> for Context {
         if scale < LEGIBLE && command.max_side >= 2000 {
             self.note("text is too small to read at this scale; scroll, or name an element");
         }
-        let base64 = capture(&main, &layout, area, scale, (format, command.quality)).await?;
+        let seen = if command.annotate {
+            controls_in(self, area, layout.viewport).await?
+        } else {
+            Vec::new()
+        };
+        let encoding = (format, command.quality);
+        let mut base64 = capture(&main, &layout, area, scale, encoding).await?;
         let bytes = BASE64_STANDARD.decode(&base64).map_err(Error::internal)?;
         let size = imagesize::blob_size(&bytes).map_err(Error::internal)?;
+        if !seen.is_empty() {
+            let in_picture = |seen: &Seen| {
+                let Rect { x, y, width, height } = seen.place;
+                let (x, y) = ((x - area.x) * scale, (y - area.y) * scale);
+                (seen.reference, Rect { x, y, width: width * scale, height: height * scale })
+            };
+            base64 = labels::draw(&bytes, &Vec::from_iter(seen.iter().map(in_picture)), encoding)
+                .await?;
+        }
         let (width, height) = (size.width as u32, size.height as u32);
-        let picture =
-            Picture { width, height, scale, left: area.x, top: area.y, labels: Vec::new() };
+        let labels = seen.into_iter().map(|seen| seen.line).collect();
+        let picture = Picture { width, height, scale, left: area.x, top: area.y, labels };
         let (name, mime) = (format!("screenshot.{}", format.extension()), format.mime().to_owned());
         self.attach_file(File { name, mime, base64 });
         Ok(picture)
     }
+}
+
+async fn controls_in(cx: &Context, area: Rect, viewport: Rect) -> Result<Vec<Seen>> {
+    let seen = Box::pin(locate::on_screen(cx, area, MOST_LABELS)).await?;
+    if seen.len() == MOST_LABELS {
+        cx.note(format!("only the first {MOST_LABELS} controls are labelled"));
+    } else if !is_within(area, viewport) {
+        cx.note("only the controls in the viewport are labelled");
+    }
+    Ok(seen)
+}
+
+/// To the nearest pixel.
+fn is_within(area: Rect, viewport: Rect) -> bool {
+    area.overlap(viewport)
+        .is_some_and(|part| part.width + 1.0 > area.width && part.height + 1.0 > area.height)
 }
 
 fn choose_format(asked: Option<ImageFormat>, of_path: Option<ImageFormat>) -> Result<ImageFormat> {
@@ -79,13 +113,18 @@ async fn bring_into_view(cx: &Context, target: &Target) -> Result<Rect> {
         return Ok(last);
     }
     element.probe::<()>("scrollForPicture", ()).await?;
-    // A frame in another process scrolls its parents a little later. An animation never rests.
-    for _ in 0..5 {
-        element.frame.tab.main_frame().probe::<()>("nextFrame", ()).await?;
-        if std::mem::replace(&mut last, places::shown_box(&element, target).await?) == last {
+    let main = element.frame.tab.main_frame();
+    let viewport = layout_of(&main).await?.viewport;
+    // A frame in another process scrolls its parents a little later, and draws only once it is in
+    // view. An animation never rests, so this gives up in the end.
+    for _ in 0..20 {
+        main.probe::<()>("drawn", ()).await?;
+        let before = std::mem::replace(&mut last, places::shown_box(&element, target).await?);
+        if before == last && last.overlap(viewport).is_some() {
             break;
         }
     }
+    element.frame.probe::<()>("drawn", ()).await?;
     Ok(last)
 }
 
@@ -159,9 +198,7 @@ async fn capture(
             "scale": scale / ratio,
         });
         // This resizes the page for a moment, which closes its menus, so only if it must.
-        let is_in_view =
-            |part: Rect| part.width + 1.0 > area.width && part.height + 1.0 > area.height;
-        request["captureBeyondViewport"] = (!area.overlap(viewport).is_some_and(is_in_view)).into();
+        request["captureBeyondViewport"] = (!is_within(area, viewport)).into();
     }
     let captured = main.send::<Captured>("Page.captureScreenshot", request).await;
     Ok(captured.map_err(as_page_changed)?.data)

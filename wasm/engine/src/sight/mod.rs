@@ -1,6 +1,7 @@
 //! What the agent sees of a page: snapshots, refs, and what has changed since it last looked.
 
 mod capture;
+pub mod locate;
 mod refs;
 
 pub use capture::{Wanted, capture};
