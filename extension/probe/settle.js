@@ -24,6 +24,7 @@ function latestTimer() {
 /** @param {Element} [element] */
 function beginWatching(element) {
   endWatching();
+  stepIn();
   const observer = new MutationObserver((records) => {
     for (const { type, target, addedNodes } of records) {
       if (type === "attributes" && target === element) continue;

@@ -84,3 +84,12 @@ mod tests {
         }
     }
 }
+
+/// "12 bytes", "3.4 KB", "100.0 MB".
+pub fn size(bytes: usize) -> String {
+    match bytes {
+        ..1024 => count(bytes, "byte"),
+        1024..0x10_0000 => format!("{:.1} KB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MB", bytes as f64 / 1024.0 / 1024.0),
+    }
+}

@@ -1,6 +1,7 @@
 //! The command table. Each module is one heading of the help.
 
 pub mod fields;
+pub mod files;
 pub mod inspecting;
 pub mod navigation;
 pub mod pointer;
@@ -16,6 +17,7 @@ crate::definition::command_groups! {
     inspecting::Inspecting,
     pointer::Pointer,
     fields::Fields,
+    files::Files,
     waiting::Waiting,
     tabs::Tabs,
     scripting::Scripting,

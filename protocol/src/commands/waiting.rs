@@ -1,10 +1,10 @@
 //! Waiting for a page, and checking it.
 
 use crate::definition::command_group;
-use crate::{Behaviour, Definition, Error, Level, Millis, Observation, Target};
+use crate::{Behaviour, Definition, Error, Level, Local, Millis, Observation, Target};
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
-use std::{fmt, str::FromStr};
+use std::{fmt, path::PathBuf, str::FromStr};
 
 command_group! { Waiting, "Wait and check", [
     Wait,
@@ -12,7 +12,7 @@ command_group! { Waiting, "Wait and check", [
     Expect,
 ]}
 
-/// Wait for a time, an element, text, a URL, a load, a script or any change, and show what changed
+/// Wait for a time, an element, text, a URL, a load, a script, a download or any change
 ///
 /// Actions already wait for the work that they begin, so this is for what comes later. It gives up
 /// after 30 seconds unless --timeout says otherwise.
@@ -32,7 +32,7 @@ pub struct Wait {
     #[arg(long = "in", value_name = "TARGET", requires = "text")]
     pub within: Option<Target>,
     /// Wait for the text or the element to go instead
-    #[arg(long, conflicts_with_all = ["state", "url", "load", "function", "change"])]
+    #[arg(long, conflicts_with_all = ["state", "url", "load", "function", "change", "download"])]
     pub gone: bool,
     /// A part of the URL, or a pattern with * for all of it
     #[arg(short, long, value_name = "PATTERN", group = "until")]
@@ -47,6 +47,9 @@ pub struct Wait {
     /// Any change since the last look, on the page or in this element
     #[arg(long, value_name = "TARGET", group = "until", num_args = 0..=1)]
     pub change: Option<Vec<Target>>,
+    /// The oldest download that is not yet saved, or else the next; save it to this file or folder
+    #[arg(short, long, value_name = "PATH", group = "until", num_args = 0..=1)]
+    pub download: Option<Vec<PathBuf>>,
 }
 
 impl Definition for Wait {
@@ -57,12 +60,21 @@ impl Definition for Wait {
         "tabwire wait '#spinner' --state hidden",
         "tabwire wait --url '*/dashboard'",
         "tabwire wait --change",
+        "tabwire wait --download report.csv",
     ];
 
     fn behaviour(&self) -> Behaviour {
         match self {
             Self { function: Some(_), .. } => Behaviour { needs: Level::Act, ..Self::BEHAVIOUR },
+            Self { download: Some(_), .. } => Behaviour { changes: true, ..Self::BEHAVIOUR },
             _ => Self::BEHAVIOUR,
+        }
+    }
+
+    fn local(&mut self) -> Local<'_> {
+        match &self.download {
+            Some(path) => Local::Save(path.first().map(PathBuf::as_path)),
+            None => Local::Nothing,
         }
     }
 }

@@ -44,6 +44,7 @@ pub enum Event {
     TabOpened {
         tab: TabId,
         opener: TabId,
+        url: String,
     },
     /// One that is only there to start the worker.
     Wake,
@@ -61,6 +62,7 @@ struct Activation {
 struct NavigationTarget {
     tab_id: TabId,
     source_tab_id: TabId,
+    url: String,
 }
 
 impl Event {
@@ -89,8 +91,8 @@ impl Event {
                 Self::WindowFocused(Some(argument(0).parse()?).filter(|id: &WindowId| id.0 >= 0))
             }
             "webNavigation.onCreatedNavigationTarget" => {
-                let NavigationTarget { tab_id, source_tab_id } = argument(0).parse()?;
-                Self::TabOpened { tab: tab_id, opener: source_tab_id }
+                let NavigationTarget { tab_id, source_tab_id, url } = argument(0).parse()?;
+                Self::TabOpened { tab: tab_id, opener: source_tab_id, url }
             }
             _ => Self::Wake,
         })

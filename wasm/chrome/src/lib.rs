@@ -4,6 +4,7 @@
 //! reach Chrome in order and travel together, which is how a click takes one round trip.
 
 pub mod debugger;
+pub mod downloads;
 mod events;
 mod port;
 pub mod runtime;

@@ -54,6 +54,8 @@ impl Engine {
             Event::DevTools { source, method, params } => {
                 if let Some(tab) = self.tab(source.tab_id) {
                     tab.on_devtools(source.session_id, &method, &params)?;
+                } else if method == "Fetch.requestPaused" {
+                    crate::tab::let_stray_request_go(&source, &params)?;
                 }
             }
             Event::Detached { tab, .. } => {
@@ -65,11 +67,12 @@ impl Engine {
             Event::TabReplaced { old, new } => {
                 self.tab(old).inspect(|tab| tab.on_replaced(new));
             }
-            Event::TabOpened { tab, opener } => {
-                self.tab(opener).inspect(|opener| popups::on_opened(opener, tab));
+            Event::TabOpened { tab, opener, url } => {
+                self.tab(opener).inspect(|opener| popups::on_opened(opener, tab, url));
             }
             Event::TabActivated { tab, window } => {
-                self.front.borrow_mut().on_activated(window, tab)
+                self.front.borrow_mut().on_activated(window, tab);
+                self.tab(tab).inspect(crate::files::on_shown);
             }
             Event::WindowFocused(window) => self.front.borrow_mut().on_focused(window),
             Event::Wake => {}

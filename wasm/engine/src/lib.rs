@@ -10,6 +10,7 @@ mod engine;
 mod eval;
 mod expect;
 mod failure;
+mod files;
 mod frame;
 mod grants;
 mod inspect;

@@ -1,6 +1,6 @@
 //! `open`, `back`, `forward` and `reload`.
 
-use crate::clock::Instant;
+use crate::clock::{self, Instant};
 use crate::context::Context;
 use crate::grants;
 use crate::observe::Watch;
@@ -51,10 +51,15 @@ pub async fn go_to(cx: &Context, tab: &Rc<Tab>, url: &Url) -> Result<Observation
     }
     cx.work_in(tab);
     navigate(cx, async |watch| {
-        let navigated: Navigated =
-            tab.send("Page.navigate", json!({ "url": url.as_str() })).await?;
+        let saved = tab.state().files.saved_pages;
+        let navigated = tab.send::<Navigated>("Page.navigate", json!({ "url": url.as_str() }));
+        // A download that is being read holds back the answer until its end.
+        let saving = tab.until(|state| (state.files.saved_pages > saved).then_some(None));
+        let navigated = clock::race(saving, async { navigated.await.map(Some) }).await?;
+        let Some(navigated) = navigated.filter(|navigated| !navigated.is_download) else {
+            return Ok(Some(format!("{url} is a download; the tab stayed")));
+        };
         match navigated.error_text.as_deref() {
-            _ if navigated.is_download => Ok(Some(format!("{url} is a download; the tab stayed"))),
             // An error status with an empty body: the status is the news, and comes later.
             None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") => {
                 if navigated.loader_id.is_some() {

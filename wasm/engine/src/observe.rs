@@ -3,6 +3,7 @@
 use crate::clock::{self, Instant};
 use crate::context::Context;
 use crate::failure::page_changed;
+use crate::files;
 use crate::frame::{Element, Frame};
 use crate::sight;
 use crate::tab::{Accepting, Mark, Stage, Tab};
@@ -32,7 +33,9 @@ pub struct Watch<'a> {
     /// The frame whose probe is watching what the input sets going.
     frame: RefCell<Option<Frame>>,
     late_answer: Cell<bool>,
+    downloads_before: u32,
     _accepting: Accepting,
+    _hold: Option<files::Hold>,
 }
 
 /// What the probe saw by the frame after the input.
@@ -50,7 +53,9 @@ impl<'a> Watch<'a> {
         let _accepting = tab.accept_dialogs(cx.options.accept_dialog);
         tab.update(|state| state.windows_expected = 0);
         let (frame, late_answer) = Default::default();
-        Self { cx, tab: tab.clone(), mark, frame, late_answer, _accepting }
+        let downloads_before = cx.session.downloads.begun();
+        let _hold = cx.behaviour.changes.then(|| files::Hold::new(tab));
+        Self { cx, tab: tab.clone(), mark, frame, late_answer, downloads_before, _accepting, _hold }
     }
 
     pub fn mark(&self) -> Mark {
@@ -60,6 +65,7 @@ impl<'a> Watch<'a> {
     /// Has the probe watch `frame` from now on. To be awaited just before input is sent there.
     pub async fn look_at(&self, frame: &Frame, element: Option<&Element>) -> Result<()> {
         self.frame.replace(Some(frame.clone()));
+        files::watch_prompts(frame);
         match element {
             Some(element) => element.probe("beginWatching", ()).await,
             None => frame.probe("beginWatching", ()).await,
@@ -112,7 +118,13 @@ impl<'a> Watch<'a> {
         self.cx.allow(Millis(patience.0 + 2 * (REQUESTS.0 + ANSWER.0) + READING.0));
         loop {
             let seen: Result<_> = async {
-                let busy = self.settle(give_up).await?;
+                let busy = clock::race(self.settle(give_up), files::holds_up_page(&self.tab));
+                let download =
+                    files::let_downloads_arrive(self.cx, &self.tab, self.downloads_before);
+                let busy = match busy.await? {
+                    None => download.await,
+                    busy => busy,
+                };
                 if busy.as_deref() == Some(BUSY)
                     || self.tab.state().loading.is_leaving_since(self.mark)
                 {

@@ -3,6 +3,7 @@
 use crate::clock;
 use crate::context::Context;
 use crate::engine::engine;
+use crate::files;
 use crate::frame::Frame;
 use crate::tab::Tab;
 use serde_json::json;
@@ -40,6 +41,11 @@ impl Front {
         window.inspect(|window| remember(&mut self.windows, *window));
     }
 
+    /// Whether `tab` is the one in front in its window.
+    pub fn shows(&self, tab: TabId) -> bool {
+        self.tabs.values().any(|[now, _]| *now == Some(tab))
+    }
+
     /// The tab and the window that were in front before `new` came.
     fn before(&self, new: &tabs::Tab) -> (Option<TabId>, Option<WindowId>) {
         let tabs = self.tabs.get(&new.window_id).into_iter().flatten().flatten();
@@ -54,7 +60,7 @@ fn remember<T: Copy + PartialEq>(last_two: &mut [Option<T>; 2], now: T) {
     }
 }
 
-pub fn on_opened(opener: &Rc<Tab>, id: TabId) {
+pub fn on_opened(opener: &Rc<Tab>, id: TabId, url: String) {
     let (Some(session), opener) = (opener.session(), opener.clone()) else { return };
     let tab = session.adopt(id);
     tab.update(|state| state.opener = Some(opener.id));
@@ -69,7 +75,7 @@ pub fn on_opened(opener: &Rc<Tab>, id: TabId) {
                 session.add_to_group(&opened).await;
             }
         }
-        introduce(&tab).await;
+        introduce(&tab, url).await;
         opener.update(|state| state.windows_expected = state.windows_expected.saturating_sub(1));
     });
 }
@@ -79,21 +85,22 @@ pub async fn open_link(cx: &Context, from: &Frame, url: &str) -> Result<()> {
     crate::grants::require_destination(cx, &address::parse(url)?).await?;
     let tab = cx.session.open_tab().await?;
     tab.update(|state| state.opener = Some(from.tab.id));
+    files::claim(&tab);
     tab.attach().await?;
     let link = json!({ "url": url, "referrer": from.url(), "referrerPolicy": "strictOrigin" });
     tab.tell(None, "Page.navigate", &link);
-    introduce(&tab).await;
+    introduce(&tab, url.to_owned()).await;
     Ok(())
 }
 
 /// Names a new tab in the next reply, with its address if that comes soon.
-async fn introduce(tab: &Rc<Tab>) {
-    let arrives = async {
-        tab.attach().await?;
-        let has_address = || !matches!(tab.main_frame().url().as_str(), "" | ":" | "about:blank");
-        tab.until(|_| has_address().then_some(())).await
-    };
-    clock::within(Millis(700), arrives).await;
+async fn introduce(tab: &Rc<Tab>, url: String) {
+    let mut is_download = Box::pin(files::becomes_download(tab.clone(), url));
+    match clock::within(Millis(700), &mut is_download).await {
+        Some(true) => return,
+        Some(false) => {}
+        None => wasm_bindgen_futures::spawn_local(async { _ = is_download.await }),
+    }
     let (Some(session), id) = (tab.session(), tab.id) else { return };
     session.announce(match tab.page().await {
         Ok(page) => format!("new tab: {page} (switch with `tabwire tab {id}`)"),

@@ -17,6 +17,7 @@ pub struct Session {
     /// Held by the command whose turn it is.
     pub queue: Mutex<()>,
     pub sight: RefCell<Sight>,
+    pub downloads: crate::files::Ledger,
     tabs: RefCell<Vec<Rc<Tab>>>,
     /// Stays when that tab closes, so that no command drifts onto another.
     current: Cell<Option<TabId>>,
@@ -33,6 +34,7 @@ impl Session {
             name: name.to_owned(),
             queue,
             sight,
+            downloads: Default::default(),
             tabs,
             current,
             tabs_opened,
@@ -133,6 +135,7 @@ impl Session {
     pub fn take_news(&self) -> Vec<String> {
         let (mut lines, left_out) = self.news.take();
         lines.extend((left_out > 0).then(|| format!("… and {left_out} more events")));
+        lines.extend(self.downloads.take_news());
         lines
     }
 }

@@ -31,6 +31,7 @@ impl Handler<Close> for Context {
             tab.close(self.options.accept_dialog).await?;
         }
         self.session.make_current(None);
+        self.session.downloads.clear();
         Ok(format!("closed session {} ({})", self.session.name, count(tabs.len(), "tab")))
     }
 }

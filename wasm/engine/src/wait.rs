@@ -17,6 +17,10 @@ const IDLE: Millis = Millis(500);
 
 impl Handler<Wait> for Context {
     async fn handle(&self, command: Wait) -> Result<Observation> {
+        if let Some(path) = &command.download {
+            let done = crate::files::wait_for_download(self, !path.is_empty()).await?;
+            return Ok(Observation { done, ..Observation::default() });
+        }
         if let Some(Awaited::Time(span)) = command.subject {
             self.allow(Millis(span.0.saturating_add(self.patience().0)));
             clock::sleep(span).await;

@@ -7,6 +7,7 @@ mod arrival;
 mod budget;
 mod changes;
 pub mod choice;
+pub mod download;
 mod drift;
 mod element;
 mod facts;

@@ -13,6 +13,8 @@ mod scroll;
 mod select;
 mod toggle;
 
+pub use aim::NotReady;
+pub use click::{Stroke, click};
 pub use mouse::Devices;
 
 use crate::context::Context;
@@ -77,7 +79,7 @@ async fn is_absent(cx: &Context, target: &Target) -> Result<bool> {
 }
 
 /// Input that opens a dialog or closes its tab is never acknowledged, yet it has had its effect.
-fn despite_its_effect<T>(sent: Result<T>) -> Result<Option<T>> {
+pub fn despite_its_effect<T>(sent: Result<T>) -> Result<Option<T>> {
     match sent {
         Ok(answer) => Ok(Some(answer)),
         Err(error)

@@ -110,7 +110,10 @@ impl Tab {
         target: Option<String>,
     ) -> impl Future<Output = Result<()>> + use<> {
         let send = |(method, params)| self.send_to::<Ignored>(target.clone(), method, params);
-        let steps: Vec<_> = target_setup().into_iter().map(send).collect();
+        let mut steps = target_setup();
+        steps.extend(crate::files::target_setup(&self.state()));
+        steps.extend(self.state().patterns.enabling());
+        let steps: Vec<_> = steps.into_iter().map(send).collect();
         let tree = self.send_to::<FrameTreeAnswer>(target, "Page.getFrameTree", json!({}));
         let tab = self.clone();
         async move {

@@ -2,6 +2,7 @@
 
 use super::frame_tree::FrameRecord;
 use super::{FrameId, Health, Stage, State, Tab, World, WorldKind};
+use crate::files;
 use crate::world::MADE_WORLD;
 use serde::Deserialize;
 use serde_json::json;
@@ -125,6 +126,10 @@ impl Tab {
                 self.update(|state| on_frame_event(state, method, event));
             }
             "Page.windowOpen" => self.update(|state| state.windows_expected += 1),
+            "Page.downloadWillBegin" => files::on_download_begun(self, params.parse()?),
+            "Page.fileChooserOpened" => files::on_chooser_opened(self, params.parse()?),
+            "Runtime.bindingCalled" => files::on_notice(self, target, params.parse()?),
+            "Fetch.requestPaused" => self.on_paused(target, params.parse()?),
             "Input.dragIntercepted" => {
                 let dragged = params.parse::<Dragged>()?.data;
                 self.update(|state| state.dragged = Some(dragged));

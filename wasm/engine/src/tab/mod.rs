@@ -4,10 +4,12 @@ mod attachment;
 mod dialogs;
 mod events;
 mod frame_tree;
+mod interception;
 mod loading;
 
 pub use dialogs::Accepting;
 pub use frame_tree::{FrameId, World, WorldKind};
+pub use interception::{Pattern, Paused, let_stray_request_go};
 pub use loading::{Mark, Stage};
 
 use crate::clock;
@@ -54,6 +56,8 @@ pub struct State {
     pub frames: frame_tree::FrameTree,
     pub loading: loading::Loading,
     pub dialogs: dialogs::Dialogs,
+    patterns: interception::Patterns,
+    pub files: crate::files::TabFiles,
     /// The frame that `frame TARGET` chose.
     pub scope: Option<FrameId>,
     pub devices: crate::actions::Devices,
