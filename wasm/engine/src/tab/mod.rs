@@ -104,7 +104,14 @@ impl Tab {
     /// Asks the browser rather than the page, so it answers even when the page is stuck.
     pub async fn page(&self) -> Result<Page> {
         let tab = tabs::get(self.chrome_id()).await.map_err(|_| self.gone("is gone"))?;
-        Ok(Page { tab: self.id, url: tab.url, title: tab.title })
+        // Chrome calls an untitled page by its address, less the scheme.
+        let is_untitled = tab.title.contains(['/', ':', '.'])
+            && tab.url.trim_end_matches('/').ends_with(tab.title.trim_end_matches('/'));
+        Ok(Page {
+            tab: self.id,
+            title: if is_untitled { String::new() } else { tab.title },
+            url: tab.url,
+        })
     }
 
     pub fn session(&self) -> Option<Rc<Session>> {
