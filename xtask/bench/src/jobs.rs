@@ -27,8 +27,8 @@ impl Job {
     pub fn title(self) -> &'static str {
         match self {
             Self::SnapshotAll => "`snapshot --all`, against `snapshot`",
-            Self::Snapshot => "`snapshot` within its budget, against the whole page",
-            Self::SnapshotI => "`snapshot -i` within its budget, against the whole page",
+            Self::Snapshot => "`snapshot` within its budget, against `snapshot`",
+            Self::SnapshotI => "`snapshot -i` within its budget, against `snapshot -i`",
             Self::Title => "`get title`",
             Self::ClickResult => "`click` with its result, against `click` and `snapshot`",
             Self::Click => "`click --no-observe`, against `click`",
