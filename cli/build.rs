@@ -42,7 +42,7 @@ fn build() -> Result<()> {
         files.extend(bind(name, &compiled, &out)?);
     }
     collect_static(&root.join("extension"), "", &mut files)?;
-    files.push(manifest(&root, &out, &files)?);
+    files.extend(stamped(&root, &out, &files)?);
 
     let rows = files.iter().map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),\n"));
     Ok(fs::write(out.join("extension_files.rs"), format!("&[\n{}]", rows.collect::<String>()))?)
@@ -96,9 +96,9 @@ fn bind(name: &str, compiled: &Path, out: &Path) -> Result<[Embedded; 2]> {
     Ok([format!("{name}.js"), format!("{name}_bg.wasm")].map(|file| (file.clone(), out.join(file))))
 }
 
-fn manifest(root: &Path, out: &Path, files: &[Embedded]) -> Result<Embedded> {
-    // Chrome keeps a worker's scripts until the version changes, and old scripts do not fit a new
-    // module. So the version's fourth number follows the contents.
+/// The two files that carry the version. Its fourth number follows the contents, which lets the
+/// worker tell that Chrome has kept the scripts of another build.
+fn stamped(root: &Path, out: &Path, files: &[Embedded]) -> Result<[Embedded; 2]> {
     let mut contents = DefaultHasher::new();
     for (_, path) in files {
         contents.write(&fs::read(path)?);
@@ -106,12 +106,14 @@ fn manifest(root: &Path, out: &Path, files: &[Embedded]) -> Result<Embedded> {
     let version = env!("CARGO_PKG_VERSION");
     let numbers = version.split(['-', '+']).next().unwrap_or_default();
     let build = format!("{numbers}.{}", contents.finish() as u16);
-    let template = fs::read_to_string(root.join("manifest/extension.json"))?;
-    generated(
-        out,
-        "manifest.json",
-        &template.replace("$BUILD", &build).replace("$VERSION", version),
-    )
+    let stamp = |source: &str, name: &str| {
+        let template = fs::read_to_string(root.join(source))?;
+        generated(out, name, &template.replace("$BUILD", &build).replace("$VERSION", version))
+    };
+    Ok([
+        stamp("extension/start.js", "start.js")?,
+        stamp("manifest/extension.json", "manifest.json")?,
+    ])
 }
 
 fn probe(root: &Path, out: &Path) -> Result<Embedded> {
@@ -135,8 +137,8 @@ fn collect_static(folder: &Path, prefix: &str, files: &mut Vec<Embedded>) -> Res
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let for_tools = [".d.ts", "config.json", ".md"].iter().any(|end| name.ends_with(end))
             || [".", "package", "eslint", "node_modules"].iter().any(|s| name.starts_with(s));
-        // The probe is joined into one script, and the engine has the page scripts inside it.
-        if for_tools || name == "probe" || name == "page" {
+        // The first two are generated, and the engine has the page scripts inside it.
+        if for_tools || ["probe", "start.js", "page"].contains(&name.as_str()) {
             continue;
         }
         if path.is_dir() {

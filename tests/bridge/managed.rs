@@ -85,3 +85,19 @@ fn a_crashed_browser_is_reported_and_can_be_launched_again() {
     assert_has!(t.ok("--launch status --session 'Team/A'"), "(managed)", "Team/A");
     assert_eq!(t.launched().len(), 1);
 }
+
+#[test]
+fn the_demo_logs_in_by_refs_and_leaves_nothing() {
+    let t = rig!(no_browser());
+    let shown = t.ok("demo");
+    assert_has!(
+        shown,
+        "$ tabwire fill @e",
+        "$ tabwire click @e",
+        "Order 1041 was refunded.",
+        "received the refund"
+    );
+    assert_eq!(shown.matches("lamplight").count(), 1, "no reply shows the password:\n{shown}");
+    assert_eq!(t.launched(), [0; 0]);
+    assert!(!t.state().exists());
+}

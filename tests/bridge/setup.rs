@@ -82,6 +82,34 @@ fn setup_does_not_write_over_someone_elses_folder() {
     assert_eq!(fs::read_to_string(theirs).unwrap(), "theirs");
 }
 
+/// Has the browser run an older release: the same worker with a mark in it, under another version.
+fn run_older_release(t: &Rig) {
+    let edit = |name: &str, change: &dyn Fn(String) -> String| {
+        let path = t.state().join("extension").join(name);
+        fs::write(&path, change(fs::read_to_string(&path).unwrap())).unwrap();
+    };
+    let version = t.browser().worker().eval("chrome.runtime.getManifest().version").to_string();
+    edit("worker.js", &|script| script + "\nglobalThis.older = true;");
+    for name in ["start.js", "manifest.json"] {
+        edit(name, &|text| text.replace(&version, r#""0.0.1""#));
+    }
+    let host = t.browser().host_id();
+    t.ok("restart");
+    wait_until("another host", || ![None, host].contains(&t.browser().host_id()));
+    t.wait_until_connected();
+    assert_eq!(t.browser().worker().eval("globalThis.older"), true);
+}
+
+#[test]
+fn an_upgrade_while_the_browser_is_closed_replaces_the_scripts_that_chrome_kept() {
+    let mut t = rig!();
+    run_older_release(&t);
+    t.browser().quit();
+    t.ok(["setup", "--no-wait", "--user-data-dir", &t.browser().folder().to_string_lossy()]);
+    t.restart_browser();
+    assert_eq!(t.browser().worker().eval("globalThis.older ?? false"), false);
+}
+
 #[test]
 fn an_upgrade_reaches_a_running_browser_and_outlives_its_source() {
     let mut t = rig!(state_name("state with spaces"));
@@ -91,15 +119,7 @@ fn an_upgrade_reaches_a_running_browser_and_outlives_its_source() {
     assert_has!(t.ok(setup), "Connected to");
     assert_eq!(t.browser().host_id(), host, "with nothing new, nothing is disturbed");
 
-    // Stand an older release up: the same worker with a mark in it.
-    let worker = t.state().join("extension/worker.js");
-    fs::write(&worker, fs::read_to_string(&worker).unwrap() + "\nglobalThis.older = true;")
-        .unwrap();
-    t.ok("restart");
-    wait_until("another host", || ![None, host].contains(&t.browser().host_id()));
-    t.wait_until_connected();
-    assert_eq!(t.browser().worker().eval("globalThis.older"), true);
-
+    run_older_release(&t);
     let download = copy_binary(&t, "a download");
     assert_has!(t.program(&download, setup).ok(), "Connected to");
     t.ok("status");

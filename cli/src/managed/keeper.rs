@@ -123,24 +123,29 @@ impl Keeper<'_> {
             .call::<IgnoredAny>(None, "Extensions.loadUnpacked", extension, START_PATIENCE)
             .map_err(explain)?;
         let ready = discovery::poll(START_PATIENCE, || {
-            // A worker that is still starting refuses calls for a moment.
-            if let Err(fault @ Fault::Closed) = self.tell_worker() {
-                return Err(explain(fault));
+            // Only the worker that connects counts: one with kept scripts reloads before that.
+            let is_connected = !discovery::connected_now(home)?.is_empty();
+            match self.tell_worker() {
+                Err(fault @ Fault::Closed) => Err(explain(fault)),
+                // A worker that is still starting refuses calls for a moment.
+                told => Ok((is_connected && matches!(told, Ok(true))).then_some(())),
             }
-            Ok(discovery::connected_now(home)?.pop().filter(|_| self.told_worker.is_some()))
         })?;
-        ready.map(drop).ok_or_else(|| failed(home, "started, but its extension did not connect"))
+        ready.ok_or_else(|| failed(home, "started, but its extension did not connect"))
     }
 
-    /// Tells a new worker that this browser is managed. Only the holder of the pipe can.
-    fn tell_worker(&mut self) -> Result<(), Fault> {
+    /// Tells a new worker that this browser is managed, which only the holder of the pipe can.
+    /// Says whether the present worker knows.
+    fn tell_worker(&mut self) -> Result<bool, Fault> {
         let workers = json!({ "filter": [{ "type": "service_worker" }] });
         let Targets { target_infos } =
             self.pipe.call(None, "Target.getTargets", workers, CALL_PATIENCE)?;
         let origin = format!("{ORIGIN_SCHEME}{EXTENSION_ID}/");
         let worker = target_infos.into_iter().find(|target| target.url.starts_with(&origin));
-        let is_new = |id: &String| self.told_worker.as_ref() != Some(id);
-        let Some(id) = worker.map(|worker| worker.target_id).filter(is_new) else { return Ok(()) };
+        let Some(TargetInfo { target_id: id, .. }) = worker else { return Ok(false) };
+        if self.told_worker.as_ref() == Some(&id) {
+            return Ok(true);
+        }
 
         let target = json!({ "targetId": id, "flatten": true });
         let Attached { session_id } =
@@ -148,13 +153,11 @@ impl Keeper<'_> {
         let script = json!({ "expression": "chrome.storage.session.set({ managed: true })", "awaitPromise": true });
         let evaluated =
             self.pipe.call(Some(&session_id), "Runtime.evaluate", script, CALL_PATIENCE);
-        if let Ok(Evaluated { exception_details: None }) = evaluated {
-            self.told_worker = Some(id);
-        }
+        let is_told = matches!(evaluated, Ok(Evaluated { exception_details: None }));
+        self.told_worker = is_told.then_some(id);
         let session = json!({ "sessionId": session_id });
-        self.pipe
-            .call::<IgnoredAny>(None, "Target.detachFromTarget", session, CALL_PATIENCE)
-            .map(drop)
+        self.pipe.call::<IgnoredAny>(None, "Target.detachFromTarget", session, CALL_PATIENCE)?;
+        Ok(is_told)
     }
 
     /// Returns when the browser has ended, has been closed, or has been idle for too long.

@@ -222,7 +222,9 @@ fn lock_as_keeper(home: &Home) -> Result<Option<File>> {
 fn failed(home: &Home, what_happened: &str) -> Error {
     let path = log_file(home);
     let log = String::from_utf8_lossy(&fs::read(&path).unwrap_or_default()).into_owned();
-    let lines: Vec<_> = log.lines().map(|line| tabwire_protocol::text::inline(line, 200)).collect();
+    // Chrome complains without end about a missing desktop bus, which is never the cause.
+    let lines = log.lines().filter(|line| !line.contains(":dbus/"));
+    let lines: Vec<_> = lines.map(|line| tabwire_protocol::text::inline(line, 200)).collect();
     let last_words =
         lines[lines.len().saturating_sub(3)..].iter().map(|line| format!("\n  {line}"));
     Error::new(
