@@ -117,6 +117,15 @@ function placeCaret(field, offset) {
   if (field instanceof HTMLInputElement && field.selectionStart !== null) field.setSelectionRange(offset, offset);
 }
 
+/**
+ * @param {HTMLTextAreaElement} area
+ * @param {string} text
+ */
+function preload(area, text) {
+  area.value = text;
+  area.setSelectionRange(text.length, text.length);
+}
+
 /** @param {Element} field */
 function heldBy(field) {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;

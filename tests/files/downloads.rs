@@ -33,6 +33,8 @@ fn every_kind_of_download_gives_its_bytes_from_one_request() {
     t.route("/post", |request| attachment("post.csv", request.body.clone()));
     t.serve("/plain", Response::text("plain"));
     t.serve("/moved", Response::redirect(&t.serve("/there", Response::text("there"))));
+    t.serve("/stored", attachment("stored.csv", "stored"));
+    t.serve("/elsewhere", Response::redirect(&t.url_on("c.localhost", "/stored")));
     t.serve("/archive.zip", Response::bytes("application/zip", noise(3 << 20)));
     t.serve("/blank", attachment("blank.csv", "blank"));
     t.serve("/paper.pdf", Response::bytes("application/pdf", "%PDF"));
@@ -46,18 +48,19 @@ fn every_kind_of_download_gives_its_bytes_from_one_request() {
         "{BLOB}<a id=latin href=/latin>1</a> <a id=accents href=/accents>2</a>
          <form method=post action=/post><button id=post name=month value=may>3</button></form>
          <a id=plain href=/plain download=named.txt>4</a> <a id=moved href=/moved download=moved.txt>5</a>
-         <a id=zip href=/archive.zip>6</a> <a id=blank href=/blank target=_blank>7</a>
+         <a id=elsewhere href=/elsewhere download>Stored</a> <a id=zip href=/archive.zip>6</a> <a id=blank href=/blank target=_blank>7</a>
          <a id=pdf href=/paper.pdf>8</a> <a id=data href='data:text/plain;base64,AP8=' download=data.bin>9</a>
          <button id=blob onclick=\"save('blob.bin', [new Uint8Array(7e6).fill(200), 'end'])\">10</button>
          <button id=empty onclick=\"save('empty.txt', [])\">11</button><iframe src='{inner}'></iframe>"
     );
     t.page(Response::page(&page).header("Content-Security-Policy", "connect-src 'self'"));
-    let cases: [(&str, &str, Vec<u8>); 13] = [
+    let cases: [(&str, &str, Vec<u8>); 14] = [
         ("#latin", "latin.csv", b"caf\xe9\0".into()),
         ("#accents", "accents.csv", accents),
         ("#post", "post.csv", "month=may".into()),
         ("#plain", "named.txt", "plain".into()),
         ("#moved", "moved.txt", "there".into()),
+        ("#elsewhere", "stored.csv", "stored".into()),
         ("#zip", "archive.zip", noise(3 << 20)),
         ("#blank", "blank.csv", "blank".into()),
         ("#pdf", "paper.pdf", "%PDF".into()),
@@ -75,7 +78,9 @@ fn every_kind_of_download_gives_its_bytes_from_one_request() {
         assert_eq!(t.requests(path).len(), 1, "{path}");
     }
     wait_until("the link's blank tab to close", || !t.ok("tab").contains("t2"));
-    assert_eq!(t.browser().worker().eval("chrome.downloads.search({})"), json!([]));
+    t.browser().worker().wait_for("chrome.downloads.search({}).then(list => !list.length)");
+    assert_lacks!(t.ok("downloads"), "failed", "wait");
+    t.program("xdotool", "search --name Save").fails();
 }
 
 #[test]
@@ -127,7 +132,7 @@ fn slow_broken_and_escaped_downloads_are_told_as_they_are() {
     t.page(
         "<a id=slow href=/slow.zip>Slow</a> <a id=cut href=/cut.zip>Cut</a> <a id=gone href=/gone download>Gone</a>
          <button id=idle>Idle</button> <button id=popup onclick=\"window.open('/window')\">Window</button>
-         <button id=away onclick=\"location = URL.createObjectURL(new Blob(['away'], { type: 'application/zip' }))\">Away</button>",
+         <button id=away onclick=\"location = window.URL.createObjectURL(new Blob(['away'], { type: 'application/zip' }))\">Away</button>",
     );
     assert_has!(t.ok("click #slow"), "\"slow.zip\"", "so far");
     t.fails("wait --download --timeout 300").says("has stalled");

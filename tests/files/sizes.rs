@@ -13,7 +13,7 @@ fn messages_past_chromes_limits_arrive_whole_over_the_same_link() {
 
     let prose = format!("{}\n", "word ".repeat(200)).repeat(3_000);
     t.write("prose.txt", &prose);
-    assert!(slowly("fill textarea --file prose.txt --timeout 120s").len() < 8_000);
+    assert!(slowly("fill textarea --file prose.txt --timeout 40s").len() < 8_000);
     assert!(t.judge("document.querySelector('textarea').value") == prose);
 
     let archive = noise(20 << 20);

@@ -13,6 +13,8 @@ use tabwire_protocol::{Code, Error, Handler, Observation, Result, TextInput, tex
 
 /// Each key is a round trip, so longer text is for `fill`.
 const MOST_TYPED: usize = 20_000;
+/// Chrome lays a textarea out again after each inserted line, which takes minutes for thousands.
+const MOST_INSERTED_LINES: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -86,6 +88,14 @@ impl<'a> Entry<'a> {
         Err(Error::new(Code::Rejected, format!("{name} {what}: it holds {held}"), hint))
     }
 
+    fn is_best_set_by_script(&self) -> bool {
+        // A script's value is not held to `maxlength`.
+        let fits = |most| self.text.encode_utf16().count() <= most as usize;
+        self.field.kind() == Kind::Area
+            && self.text.lines().count() > MOST_INSERTED_LINES
+            && self.field.facts.max_length.is_none_or(fits)
+    }
+
     async fn fill_plain(&self) -> Result<String> {
         let before = self.field.prepare("all").await?;
         self.cx.commit();
@@ -94,6 +104,12 @@ impl<'a> Entry<'a> {
             self.type_keys(&self.text).await?;
         } else if self.text.is_empty() {
             self.keys.tap("Delete").await?;
+        } else if self.is_best_set_by_script() {
+            // The last character is real input, which tells the page of it all.
+            let (most, last) =
+                self.text.split_at(self.text.floor_char_boundary(self.text.len() - 1));
+            self.field.subject.element.probe::<()>("preload", [most]).await?;
+            self.keys.insert(last).await?;
         } else {
             self.keys.insert(&self.text).await?;
         }

@@ -8,7 +8,7 @@ use crate::frame::Frame;
 use crate::tab::{FrameId, Tab};
 use serde::Deserialize;
 use std::rc::Rc;
-use tabwire_chrome::downloads::{self, Item, State};
+use tabwire_chrome::downloads::{self, Item, State, Trap};
 use tabwire_model::download;
 use tabwire_protocol::Millis;
 use tabwire_protocol::commands::files::DownloadState;
@@ -28,6 +28,11 @@ pub struct Begun {
 }
 
 pub fn on_download_begun(tab: &Rc<Tab>, Begun { frame_id, url, suggested_filename }: Begun) {
+    let taken = tab.state().files.taken_links.iter().position(|taken| *taken == url);
+    if let Some(index) = taken {
+        tab.update(|state| state.files.taken_links.remove(index));
+        return;
+    }
     let link = tab.update(|state| state.files.take_link(&url));
     let is_ours = link.is_some() || tab.state().files.was_lately_agents();
     let Some(session) = tab.session().filter(|_| is_ours) else { return };
@@ -51,6 +56,17 @@ pub fn on_download_begun(tab: &Rc<Tab>, Begun { frame_id, url, suggested_filenam
             None => record.fail("the browser did not take it up"),
         }
     });
+}
+
+/// Gets rid of the failed download that Chrome makes of a link whose response was taken from it.
+pub async fn discard_caught(trap: Trap) {
+    let give_up = Instant::after(SLACK);
+    while trap.caught().is_none() && !give_up.has_passed() {
+        clock::sleep(Millis(2)).await;
+    }
+    if let Some(id) = trap.caught() {
+        downloads::discard(id).await;
+    }
 }
 
 /// Waits for a new tab to show a page (false), or to turn out to have been opened for a download.

@@ -24,6 +24,8 @@ pub struct TabFiles {
     pub(super) chooser: Chooser,
     /// The `<a download>` links that were followed and have not yet been answered.
     pub(super) links: Vec<Link>,
+    /// The URLs of links whose responses were taken. Chrome lists each as a cancelled download.
+    pub(super) taken_links: Vec<String>,
     /// How many responses are being read.
     pub(super) reading: u32,
     /// How many downloads the tab has begun.

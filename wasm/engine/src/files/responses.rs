@@ -1,14 +1,15 @@
 //! Takes a download's bytes from its one response, before the browser sees it. Nothing is written
 //! to the user's Downloads folder, and no Save dialog opens.
 
-use super::claims;
 use super::ledger::{Ledger, MOST_BYTES, Record};
+use super::{browser, claims};
 use crate::tab::{Paused, Tab};
 use base64::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
 use tabwire_chrome::Ignored;
+use tabwire_chrome::downloads::Trap;
 use tabwire_model::download;
 use tabwire_protocol::commands::files::DownloadState;
 use tabwire_protocol::text;
@@ -46,7 +47,8 @@ pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
     };
     let (url, disposition) = (&paused.request.url, paused.response_header("content-disposition"));
     let is_link = paused.network_id.is_none();
-    let link = tab.update(|state| is_link.then(|| state.files.take_link(url)).flatten());
+    // A link that is redirected to another origin goes on as a navigation.
+    let link = tab.update(|state| state.files.take_link(url));
     let status = paused.response_status_code.unwrap_or_default();
     if (300..400).contains(&status) {
         let next = Url::parse(url).and_then(|url| url.join(paused.response_header("location")));
@@ -55,8 +57,8 @@ pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
         }
         return Some(paused);
     }
-    let is_wanted =
-        link.is_some() || tab.state().files.is_agents() && (is_link || is_a_file(tab, &paused));
+    let is_agents = link.is_some() || tab.state().files.is_agents();
+    let is_wanted = is_agents && (is_link || is_a_file(tab, &paused));
     let fits = stated_length(&paused).is_none_or(|length| length <= session.downloads.room());
     if !is_wanted || !fits || *session.downloads.too_large.borrow() == *url {
         return Some(paused);
@@ -70,7 +72,11 @@ pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
     });
     let tab = tab.clone();
     wasm_bindgen_futures::spawn_local(async move {
+        let trap = is_link.then(|| Trap::set(paused.request.url.clone()));
         let read = read_body(&tab, &paused, &session.downloads, &record).await;
+        if is_link {
+            tab.update(|state| state.files.taken_links.push(paused.request.url.clone()));
+        }
         // A body that was cut off just ends, but then its request can no longer be answered.
         let ended =
             paused.send::<Ignored>(&tab, "Fetch.failRequest", json!({ "errorReason": "Aborted" }));
@@ -80,6 +86,9 @@ pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
         }
         tab.update(|state| state.files.reading -= 1);
         claims::apply(&tab);
+        if let Some(trap) = trap {
+            browser::discard_caught(trap).await;
+        }
     });
     None
 }
