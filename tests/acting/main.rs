@@ -4,5 +4,6 @@ mod clicks;
 mod dialogs;
 mod fields;
 mod gestures;
+mod replies;
 mod tabs;
 mod widgets;

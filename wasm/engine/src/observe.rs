@@ -16,6 +16,8 @@ use tabwire_protocol::{Behaviour, Code, Error, Millis, Observation, Result};
 const REQUESTS: Millis = Millis(1_000);
 /// How long a document that already shows something is given to finish parsing.
 const PARSING: Millis = Millis(2_000);
+/// How long a blank page that keeps loading scripts and data is given to draw something.
+const STARTING: Millis = Millis(8_000);
 /// How long a page has to show the result of input before it is called busy.
 const ANSWER: Millis = Millis(4_000);
 /// How long the largest page may take to read.
@@ -130,8 +132,18 @@ impl<'a> Watch<'a> {
                 {
                     return Ok((busy, String::new()));
                 }
-                let view =
+                let mut view =
                     clock::within(READING, self.unless_leaving(sight::changes(self.cx))).await;
+                if matches!(&view, Some(Ok(view)) if self.is_blank_and_loading(view)) {
+                    let until = Instant::after(STARTING).min(give_up);
+                    self.cx.allow(Millis(self.cx.remaining().0 + STARTING.0));
+                    if !self.unless_leaving(self.draws_something(until)).await? {
+                        return Ok((Some(BLANK.to_owned()), view.transpose()?.unwrap_or_default()));
+                    }
+                    sight::forget_last_look(self.cx, &self.tab);
+                    view =
+                        clock::within(READING, self.unless_leaving(sight::changes(self.cx))).await;
+                }
                 Ok(view
                     .transpose()?
                     .map_or((Some(BUSY.to_owned()), String::new()), |view| (busy, view)))
@@ -150,6 +162,33 @@ impl<'a> Watch<'a> {
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    /// Whether a new page has nothing but its heading line to show, though it has asked for more.
+    fn is_blank_and_loading(&self, view: &str) -> bool {
+        let loading = &self.tab.state().loading;
+        loading.has_new_document_since(self.mark)
+            && loading.has_requested_since(self.mark)
+            && !view.contains('\n')
+    }
+
+    /// Waits for an app that starts blank, for as long as it keeps making requests.
+    async fn draws_something(&self, give_up: Instant) -> Result<bool> {
+        let mut quiet_at = Instant::after(REQUESTS);
+        while !give_up.min(quiet_at).has_passed() {
+            let before = self.tab.state().loading.mark();
+            clock::sleep(Millis(50)).await;
+            if Box::pin(sight::has_changed(self.cx, None)).await? {
+                return Ok(true);
+            }
+            let loading = &self.tab.state().loading;
+            if loading.has_requested_since(before)
+                || loading.unfinished_since(self.mark).count() > 0
+            {
+                quiet_at = Instant::after(REQUESTS);
+            }
+        }
+        Ok(false)
     }
 
     /// Waits for navigations, requests and the next frame. Says what it gave up on, if anything.
@@ -255,3 +294,4 @@ impl<'a> Watch<'a> {
 }
 
 const BUSY: &str = "the page is busy; run `tabwire snapshot` when it is free";
+const BLANK: &str = "the page shows nothing yet: `tabwire wait --change` waits for it";

@@ -111,7 +111,12 @@ pub async fn one(cx: &Context, target: &Target) -> Result<Element> {
         return Err(ambiguous(cx, target, &elements).await?);
     }
     let element = elements.pop().ok_or_else(|| {
-        let hint = "Run `tabwire snapshot -i` and use a ref from it.";
+        let hint = match target {
+            Target::Css(word) if tabwire_model::Role::named(word).is_some() => {
+                format!("That was read as a tag. For the role, write role={word}.")
+            }
+            _ => "Run `tabwire snapshot -i` and use a ref from it.".to_owned(),
+        };
         Error::new(Code::NotFound, format!("nothing matches {target}"), hint)
     })?;
     grants::require(cx, &element.frame, cx.behaviour.needs).await?;

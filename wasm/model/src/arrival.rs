@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-/// A menu shorter than this costs no more than the line that would stand for it.
+/// A menu or a gap shorter than this costs no more than the line that would stand for it.
 const SHORTEST_FOLD: usize = 4;
 /// What the line of a folded menu may take.
 const FOLD_COST: usize = 96;
@@ -64,6 +64,10 @@ pub(crate) fn describe(
         selection.take(on_screen().filter(|&at| is_in_dialog(&outline, at)), refs, budget);
         selection.take(on_screen().filter(|&at| !is_in_menu[at]), refs, budget);
         selection.take(on_screen(), refs, budget);
+        let left_out: Vec<_> = wanted().filter(|&at| !selection.picked[at]).collect();
+        for gap in left_out.chunk_by(|a, b| a + 1 == *b).filter(|gap| gap.len() < SHORTEST_FOLD) {
+            selection.take(gap.iter().copied().filter(|&at| !is_in_menu[at]), refs, budget);
+        }
     }
 
     let depths = outline.depths();

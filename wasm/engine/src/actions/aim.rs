@@ -119,6 +119,7 @@ async fn once(
         return Ok(Err(NotReady::Disabled));
     }
     let tab = cx.chosen_tab()?;
+    tab.update(|state| state.scrolled_to_act |= facts.scrolled && must_be_enabled);
     if facts.scrolled && tab.state().frames.targets().len() > 1 {
         // Chrome picks the process for a click by what was last drawn, and a scroll reaches other
         // processes' frames late.

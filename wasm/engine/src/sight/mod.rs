@@ -43,6 +43,7 @@ fn last_look(cx: &Context, tab: &Tab) -> Option<Look> {
 
 /// Makes `look` the one that later changes are told against, and forgets what has gone for good.
 fn remember(cx: &Context, tab: &Tab, look: Look) {
+    tab.update(|state| state.scrolled_to_act = false);
     let open: HashSet<_> = cx.session.tabs().iter().map(|tab| tab.id).collect();
     let state = tab.state();
     let documents: HashSet<_> =
@@ -66,8 +67,9 @@ async fn changes_within(cx: &Context, budget: usize) -> Result<Changes> {
     let tab = cx.tab().await?;
     let now = look(cx, &tab, Wanted::default()).await?;
     let before = last_look(cx, &tab);
-    let changes =
-        with_viewer(cx, &tab, |viewer| now.changes_since(before.as_ref(), budget, viewer));
+    let is_incidental = tab.state().scrolled_to_act;
+    let compare = if is_incidental { Look::changes_despite_scrolling } else { Look::changes_since };
+    let changes = with_viewer(cx, &tab, |viewer| compare(&now, before.as_ref(), budget, viewer));
     remember(cx, &tab, now);
     Ok(changes)
 }
@@ -75,6 +77,11 @@ async fn changes_within(cx: &Context, budget: usize) -> Result<Changes> {
 /// What changed since the last look, or what a new page shows. This becomes the last look.
 pub async fn changes(cx: &Context) -> Result<String> {
     Ok(changes_within(cx, REPLY_BYTES).await?.text)
+}
+
+/// Has the next look be a first sight of the page.
+pub fn forget_last_look(cx: &Context, tab: &Tab) {
+    cx.session.sight.borrow_mut().last_looks.remove(&tab.id);
 }
 
 /// Whether the page, or one element of it, differs from the last look. It is no look itself,

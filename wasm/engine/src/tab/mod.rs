@@ -56,6 +56,8 @@ pub struct State {
     pub frames: frame_tree::FrameTree,
     pub loading: loading::Loading,
     pub dialogs: dialogs::Dialogs,
+    /// Whether an action has scrolled to its target since the last look.
+    pub scrolled_to_act: bool,
     patterns: interception::Patterns,
     pub files: crate::files::TabFiles,
     /// The frame that `frame TARGET` chose.

@@ -62,6 +62,28 @@ impl Look {
         budget: usize,
         viewer: &mut Viewer,
     ) -> Changes {
+        self.compare(before, true, budget, viewer)
+    }
+
+    /// As [`changes_since`](Self::changes_since), when the page was only scrolled to reach an
+    /// action's target. The agent did not ask to see what that brought on screen.
+    pub fn changes_despite_scrolling(
+        &self,
+        before: Option<&Look>,
+        budget: usize,
+        viewer: &mut Viewer,
+    ) -> Changes {
+        let has_jumped = before.is_some_and(|before| before.page.url != self.page.url);
+        self.compare(before, has_jumped, budget, viewer)
+    }
+
+    fn compare(
+        &self,
+        before: Option<&Look>,
+        heeds_scrolling: bool,
+        budget: usize,
+        viewer: &mut Viewer,
+    ) -> Changes {
         let heading = format!("{}\n", self.page);
         let mut out = String::new();
         let comparable = before.filter(|before| before.tree.document() == self.tree.document());
@@ -75,7 +97,12 @@ impl Look {
         let any = match comparison.filter(is_same_page) {
             Some((before, comparison)) => {
                 out.push_str(if before.page == self.page { "" } else { &heading });
-                comparison.describe(budget.saturating_sub(out.len()), viewer, &mut out)
+                comparison.describe(
+                    heeds_scrolling,
+                    budget.saturating_sub(out.len()),
+                    viewer,
+                    &mut out,
+                )
             }
             None => {
                 out.push_str(&heading);
@@ -108,6 +135,16 @@ impl Look {
     }
 }
 
+impl Outline<'_> {
+    /// A line's text before and after how far its pane can scroll, which moves with everything
+    /// that happens in it and is no news.
+    fn around_scroll(&self, line: &Line) -> (&str, &str) {
+        let text = self.text(line);
+        let parts = self.node(line).scroll().and_then(|_| text.rsplit_once(" [scrollable: "));
+        parts.and_then(|(head, rest)| Some((head, rest.split_once(']')?.1))).unwrap_or((text, ""))
+    }
+}
+
 impl<'t> Comparison<'t> {
     fn of(old: &'t Tree, new: &'t Tree) -> Self {
         // What is covered is still there, so a modal that opens makes nothing go.
@@ -121,7 +158,13 @@ impl<'t> Comparison<'t> {
     }
 
     /// Adds to `out`, which may hold a new heading line, and returns whether anything changed.
-    fn describe(&self, budget: usize, viewer: &mut Viewer, out: &mut String) -> bool {
+    fn describe(
+        &self,
+        heeds_scrolling: bool,
+        budget: usize,
+        viewer: &mut Viewer,
+        out: &mut String,
+    ) -> bool {
         let start = out.len();
         let changes = self.changes(viewer);
         let is_covered = |line: &Line| line.states.contains(States::COVERED);
@@ -136,7 +179,8 @@ impl<'t> Comparison<'t> {
             .peekable();
         let is_unveiled =
             targets.peek().is_some() && targets.all(|element| viewer.refs.of(element).is_none());
-        let shows_screen = is_unveiled || self.has_scrolled() && changes.len() < 3;
+        let shows_screen =
+            is_unveiled || heeds_scrolling && self.has_scrolled() && changes.len() < 3;
 
         report::write(self, &changes, if shows_screen { budget / 2 } else { budget }, viewer, out);
         for (lines, now) in
@@ -184,7 +228,11 @@ impl<'t> Comparison<'t> {
     fn changes(&self, viewer: &mut Viewer) -> Vec<Change> {
         let Self { old, new, pairing } = self;
         let moved = pairing.moved();
-        let is_altered = |a: usize, b: usize| old.text(&old.lines[a]) != new.text(&new.lines[b]);
+        let is_altered = |a: usize, b: usize| {
+            let ((old_head, old_tail), (head, tail)) =
+                (old.around_scroll(&old.lines[a]), new.around_scroll(&new.lines[b]));
+            !old_head.bytes().chain(old_tail.bytes()).eq(head.bytes().chain(tail.bytes()))
+        };
         let is_all_same = old.lines.len() == new.lines.len()
             && pairing
                 .old_of

@@ -45,12 +45,8 @@ pub(super) fn write(
         if let Some(holder) = holder.filter(|_| holder != last_holder) {
             let line = &new.lines[holder];
             out.push_str("in ");
-            new.print_part(
-                line,
-                line.text.start..line.value_at.map_or(line.text.end, |at| at - 2),
-                viewer,
-                out,
-            );
+            let head = head_and_value(new, line).0.len().min(new.around_scroll(line).0.len());
+            new.print_part(line, line.text.start..line.text.start + head, viewer, out);
             out.push_str(":\n");
         }
         last_holder = holder;

@@ -55,24 +55,32 @@ impl Builder<'_> {
     }
 
     fn reacts(&self, node: usize) -> bool {
-        let (facts, role) = (self.facts, self.role(node));
+        let facts = self.facts;
         let listens =
             ["onclick", "onmousedown", "ondblclick"].iter().any(|name| facts.has(node, name));
         let invites = facts.nodes[node].flags.contains(Flags::POINTER)
             || listens
             || facts.is(node, "draggable", "true");
-        // The cells of a grid take turns to be in the tab order.
-        let takes_focus = facts.integer(node, "tabindex").is_some_and(|order| {
-            role.is_cell()
-                || order >= 0
-                    && role == Role::Generic
-                    && facts.inside(node).len() < 16
-                    && !self.holds_control(node)
-        });
+        let takes_focus =
+            facts.integer(node, "tabindex").is_some_and(|order| self.takes_focus(node, order >= 0));
         let is_exposed = || {
             !self.tree.entries[node].states.contains(States::UNEXPOSED) || self.is_hidden_icon(node)
         };
         (invites || takes_focus) && !matches!(facts.tag(node), "html" | "body") && is_exposed()
+    }
+
+    /// Whether its `tabindex` marks it as something to use.
+    fn takes_focus(&self, node: usize, is_in_order: bool) -> bool {
+        let (facts, own) = (self.facts, self.tree.node(node));
+        // The cells of a grid, and the items of a list, take turns to be in the tab order.
+        let is_in_item = || own.ancestors().take(3).any(|outer| facts.tag(outer.index()) == "li");
+        // A menu's dividers can be in the tab order too.
+        let is_divider = || facts.is(node, "role", "presentation") && !self.says_anything(node);
+        let is_small_and_plain = own.role() == Role::Generic && facts.inside(node).len() < 16;
+        own.role().is_cell()
+            || (is_small_and_plain || facts.has(node, "aria-haspopup"))
+                && (is_in_order && !is_divider() || is_in_item() && self.says_anything(node))
+                && !self.holds_control(node)
     }
 
     /// Icon fonts are hidden from assistive technology by habit, also where the icon is the control.

@@ -92,6 +92,7 @@ impl Builder<'_> {
             "select"
                 if facts
                     .integer(node, "size")
+                    .filter(|&size| size > 0)
                     .map_or(facts.has(node, "multiple"), |size| size > 1) =>
             {
                 Role::Listbox
