@@ -17,6 +17,7 @@ Usage: cargo xtask TASK
   lint-js              ESLint on all JavaScript, and tsc on the extension's
   widgets              Bundle the widget pages that browser tests use
   playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
+  apps [--show]        Do eight tasks in Django's admin and JupyterLab, and count calls and bytes
   bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`";
 
 fn main() -> ExitCode {
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         ["lint-js"] => checks::lint_javascript(),
         ["widgets"] => install::widgets(),
         ["playground"] | ["playground", _] => playground(&arguments[1..]),
+        ["apps"] | ["apps", "--show"] => apps(&arguments[1..]),
         ["bench", ref options @ ..] => bench(options),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -68,6 +70,21 @@ fn playground(folder: &[&str]) -> Result {
     install::test_browser()?;
     let mut playground = cargo("run --quiet --package tabwire-harness --example playground --");
     playground.arg(binary("dev")?).args(folder).run_in_place()
+}
+
+fn apps(options: &[&str]) -> Result {
+    install::test_browser()?;
+    let binary = binary("dev")?;
+    let venv = binary.with_file_name("").with_file_name("apps-venv");
+    if !venv.exists() {
+        run::command("python3 -m venv").arg(&venv).run()?;
+    }
+    let mut pip = std::process::Command::new(venv.join("bin/pip"));
+    pip.args(["install", "--quiet", "-r"])
+        .arg(run::root().join("xtask/apps/requirements.txt"))
+        .run()?;
+    let mut apps = cargo("run --quiet --locked --package tabwire-apps --");
+    apps.arg(binary).arg(venv).args(options).run_in_place()
 }
 
 fn bench(options: &[&str]) -> Result {
