@@ -35,7 +35,7 @@ fn rust_checks() -> Result<Vec<Command>> {
     install::rust_targets(&[WASM])?;
     install::rust_targets(&OTHER_SYSTEMS)?;
 
-    let mut extension = cargo("clippy --locked --target");
+    let mut extension = cargo("clippy --locked --keep-going --target");
     extension.arg(WASM);
     for folder in std::fs::read_dir(root().join("wasm")).into_iter().flatten().flatten() {
         extension.arg(format!("--package=tabwire-{}", folder.file_name().display()));
@@ -46,6 +46,6 @@ fn rust_checks() -> Result<Vec<Command>> {
         cargo("check --locked --package tabwire-host --package tabwire-manifest");
     other_systems.args(OTHER_SYSTEMS.map(|target| format!("--target={target}")));
 
-    let native = cargo("clippy --workspace --all-targets --locked -- --deny=warnings");
+    let native = cargo("clippy --workspace --all-targets --locked --keep-going -- --deny=warnings");
     Ok(vec![cargo("fmt --all --check"), native, extension, other_systems])
 }
