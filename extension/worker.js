@@ -10,6 +10,7 @@ const events = {
   "runtime.onConnect": chrome.runtime.onConnect,
   "runtime.onInstalled": chrome.runtime.onInstalled,
   "runtime.onStartup": chrome.runtime.onStartup,
+  "storage.local.onChanged": chrome.storage.local.onChanged,
   "tabs.onActivated": chrome.tabs.onActivated,
   "tabs.onRemoved": chrome.tabs.onRemoved,
   "tabs.onReplaced": chrome.tabs.onReplaced,

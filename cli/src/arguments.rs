@@ -71,7 +71,7 @@ impl Globals {
     /// since unlike the flag it never moves a session that already has one.
     pub fn with_environment(mut self) -> Result<Self> {
         if self.session.is_none() {
-            self.session = variable("TABWIRE_SESSION")?;
+            self.session = variable("TABWIRE_SESSION")?.or_else(SessionName::of_runner);
         }
         if self.timeout.is_none() {
             self.timeout = variable("TABWIRE_TIMEOUT")?;

@@ -1,13 +1,13 @@
 //! Runs commands for one session: finds its browser, and does the part that touches files.
 
-use crate::connection::{Broken, Connection};
+use crate::connection::{Broken, Connection, output_of};
 use crate::home::{self, Home};
 use crate::managed::Managed;
 use crate::print::{self, Report};
-use crate::{arguments::Globals, discovery, files, session::Pin};
+use crate::{arguments::Globals, discovery, files, session::Pin, tools};
 use tabwire_host::{Endpoint, RESTART_GRACE};
 use tabwire_protocol::commands::sessions::Sessions;
-use tabwire_protocol::{Code, Command, Definition, Error, Options, Reply, Result};
+use tabwire_protocol::{Code, Command, Definition, Options, Reply, Result};
 
 pub struct Client {
     pub home: Home,
@@ -28,8 +28,8 @@ impl Client {
 
     /// Runs a command for the agent, with its files read and saved.
     pub fn run(&mut self, mut command: Command) -> Result<Report> {
-        if matches!(command, Command::Sessions(Sessions::Close(_))) {
-            return self.close(&command);
+        if let Command::Sessions(Sessions::Close(close)) = &command {
+            return if close.all { tools::sessions::close_all(self) } else { self.close(&command) };
         }
         files::read_inputs(command.local())?;
         let mut reply = self.send(self.globals.options(), &command)?;
@@ -45,8 +45,7 @@ impl Client {
     pub fn call<T: Definition + Into<Command>>(&mut self, command: T) -> Result<T::Output> {
         let reply = self.send(Options { json: true, ..self.globals.options() }, &command.into())?;
         reply.notes.iter().for_each(|note| print::note(note));
-        let data = reply.outcome?.data.ok_or_else(|| Error::internal("a reply has no data"))?;
-        serde_json::from_str(data.get()).map_err(Error::internal)
+        output_of::<T>(reply)
     }
 
     /// Sends a command as it is, and gives the engine's reply as it is.

@@ -4,7 +4,8 @@ use std::{io, time::Duration};
 use tabwire_host::{Endpoint, Socket};
 use tabwire_protocol::link::{Greeting, UNCARRIED};
 use tabwire_protocol::{
-    ClientMessage, Code, Command, EngineMessage, Error, Options, PROTOCOL, Reply, Request, Result,
+    ClientMessage, Code, Command, Definition, EngineMessage, Error, Options, PROTOCOL, Reply,
+    Request, Result,
 };
 
 /// The engine keeps each command's deadline; this is how much later its answer may be.
@@ -105,6 +106,17 @@ impl Connection {
         }
     }
 
+    /// Runs a command that is about the browser, and so belongs to no agent's session: it must
+    /// not use up a session's news, or count as its work.
+    pub fn ask<T: Definition + Into<Command>>(
+        &mut self,
+        options: Options,
+        command: T,
+    ) -> Result<T::Output> {
+        let options = Options { session: String::new(), json: true, ..options };
+        output_of::<T>(self.exchange(options, &command.into(), &crate::print::progress)?)
+    }
+
     /// Waits for the host to go, and says whether it did.
     pub fn hangs_up_within(self, patience: Duration) -> bool {
         self.socket.receive(patience).is_err_and(|cause| is_hang_up(&cause))
@@ -140,6 +152,12 @@ impl Connection {
         }
         Error::new(Code::VersionMismatch, message, advice)
     }
+}
+
+/// The typed output in the reply to a command that asked for data.
+pub fn output_of<T: Definition>(reply: Reply) -> Result<T::Output> {
+    let data = reply.outcome?.data.ok_or_else(|| Error::internal("a reply has no data"))?;
+    serde_json::from_str(data.get()).map_err(Error::internal)
 }
 
 fn is_hang_up(cause: &io::Error) -> bool {

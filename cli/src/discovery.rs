@@ -55,12 +55,9 @@ pub fn connected_now(home: &Home) -> Result<Vec<Connection>> {
 
 /// The profile with this name or id, or with none asked for, the only one.
 pub fn choose(home: &Home, wanted: Option<&str>) -> Result<Connection> {
-    let (mut matching, others): (Vec<_>, Vec<_>) =
-        connect_all(home)?.into_iter().partition(|found| {
-            wanted.is_none_or(|name| {
-                name.to_lowercase() == found.name().to_lowercase() || name == found.endpoint.id()
-            })
-        });
+    let (mut matching, others): (Vec<_>, Vec<_>) = connect_all(home)?
+        .into_iter()
+        .partition(|found| wanted.is_none_or(|name| is_called(found, name)));
     match (matching.len(), wanted) {
         (1, _) => Ok(matching.remove(0)),
         (0, Some(name)) if !others.is_empty() => Err(Error::new(
@@ -75,6 +72,10 @@ pub fn choose(home: &Home, wanted: Option<&str>) -> Result<Connection> {
             "Choose one with --browser and its name or id. The session then stays with it.",
         )),
     }
+}
+
+pub fn is_called(found: &Connection, name: &str) -> bool {
+    name.to_lowercase() == found.name().to_lowercase() || name == found.endpoint.id()
 }
 
 fn list(connections: &[Connection]) -> String {

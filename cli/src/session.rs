@@ -6,10 +6,29 @@ use tabwire_protocol::{Code, Error};
 
 const NAME_BYTES: usize = 64;
 
+/// The variables in which agents' runners name the conversation that a command is run for.
+const RUNNERS: [(&str, &str); 3] = [
+    ("claude", "CLAUDE_CODE_SESSION_ID"),
+    ("codex", "CODEX_THREAD_ID"),
+    ("cursor", "CURSOR_CONVERSATION_ID"),
+];
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SessionName(String);
 
 impl SessionName {
+    /// Such as `claude-4f9a01c2`, so that agents which pass no name still keep apart. A runner that
+    /// another started has both their variables, and nothing says which is nearer, so all count.
+    pub fn of_runner() -> Option<Self> {
+        let part = |(runner, variable): &(&str, &str)| {
+            let mut id = std::env::var(variable).ok()?;
+            id.retain(|c| c.is_ascii_alphanumeric());
+            // Some ids start with the time, so it is the end that differs.
+            (!id.is_empty()).then(|| format!("{runner}-{}", &id[id.len().saturating_sub(8)..]))
+        };
+        RUNNERS.iter().filter_map(part).collect::<Vec<_>>().join("-").parse().ok()
+    }
+
     /// One path component, distinct for each name even where the file system ignores case.
     pub fn file_name(&self) -> String {
         let escape = |byte: u8| match byte {

@@ -116,6 +116,7 @@ impl Router {
     fn deliver(&mut self, envelope: Envelope) -> io::Result<()> {
         match envelope {
             Envelope::Hello(hello) => self.hello = hello,
+            Envelope::Beat => {}
             Envelope::Crashed { cause } => {
                 let message = format!("the extension's engine crashed and is restarting ({cause})");
                 let frame = uncarried(Error::internal(message))?;

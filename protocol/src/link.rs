@@ -1,6 +1,7 @@
 //! What the host and the extension say to each other. The host routes clients' messages as opaque
 //! text, so its part of the protocol stays the same when commands change.
 
+use crate::Millis;
 use serde::{Deserialize, Serialize};
 
 /// The name under which browsers find the host.
@@ -13,6 +14,12 @@ pub const PART_BYTES: usize = 160 * 1024;
 /// The largest whole message, either way: room for a 100 MB file as base64, and half as much again.
 pub const MESSAGE_BYTES: usize = 200 * 1024 * 1024;
 
+/// Chrome stops a worker whose WebSocket has been quiet for 30 s.
+pub const BEAT: Millis = Millis(15_000);
+
+/// A tunnel can die without closing. Either end gives up on the other after this much quiet.
+pub const SILENCE: Millis = Millis(50_000);
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Envelope {
@@ -22,6 +29,8 @@ pub enum Envelope {
     Part { client: u32, text: String, last: bool },
     /// The client hung up, so its commands are cancelled.
     Gone { client: u32 },
+    /// Over a WebSocket, the host sends this every [`BEAT`] and the extension sends it back.
+    Beat,
     /// The engine crashed, so no command that is under way will be answered.
     Crashed { cause: String },
 }

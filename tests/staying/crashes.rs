@@ -1,5 +1,6 @@
 //! The engine's own crashes. They are brought about from outside, by breaking the worker's clock.
 
+use crate::SAVE;
 use tabwire_harness::*;
 
 /// Has the clock run `body`, once, when the engine next works out a deadline.
@@ -22,7 +23,7 @@ fn a_crash_fails_pending_commands_at_once_and_the_engine_returns() {
         ("const fall = () => fall() + 1; fall()", "Maximum call stack"),
     ];
     for (body, cause) in faults {
-        t.page("<p>Here");
+        let save = ref_of(&t.page(SAVE), r#"button "Save""#);
         let pending = t.spawn("eval --json --timeout 1h 'record(1); new Promise(() => {})'");
         wait_until("the script to run", || !t.take_recorded().is_empty());
         break_the_clock(&t, body);
@@ -31,6 +32,7 @@ fn a_crash_fails_pending_commands_at_once_and_the_engine_returns() {
         let error = &pending.wait().json()["error"];
         assert_eq!(error["code"], "outcome_unknown");
         assert_has!(error["message"], "engine crashed", cause);
-        t.ok("status");
+        t.ok(["click", &save]);
+        assert_eq!(t.take_recorded(), ["saved"]);
     }
 }

@@ -3,17 +3,27 @@
 use super::Run;
 use crate::connection::Connection;
 use crate::{client::Client, discovery, home, managed::Managed, print::Report, session::Pin};
-use clap::Args;
+use clap::{Args, Subcommand};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use tabwire_protocol::{Output, Result, text::inline};
+use tabwire_protocol::commands::sessions::{BrowserName, Rename};
+use tabwire_protocol::{Code, Error, Output, Result, text::inline};
 
-/// List the connected browser profiles
+/// List the connected browser profiles, or rename one
 ///
 /// With several connected, a session's first command needs --browser and one of these names or
 /// ids. The session then stays with that profile until `close`.
 #[derive(Debug, Args)]
-pub struct Browsers {}
+pub struct Browsers {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Action {
+    /// Give a profile another name; with several connected, say which with --browser
+    Rename { name: BrowserName },
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Listing(Vec<Listed>);
@@ -30,9 +40,13 @@ struct Listed {
 }
 
 impl Run for Browsers {
-    const EXAMPLES: &[&str] = &["tabwire browsers"];
+    const EXAMPLES: &[&str] =
+        &["tabwire browsers", "tabwire browsers rename work --browser chrome-3fa2"];
 
     fn run(self, client: &mut Client) -> Result<Report> {
+        if let Some(Action::Rename { name }) = self.action {
+            return rename(client, name);
+        }
         let session = client.globals.session();
         let pin = home::load(&client.home.pin(&session))?;
         let list = |connection: Connection, managed_for: Option<&str>| Listed {
@@ -56,6 +70,18 @@ impl Run for Browsers {
         }
         Report::of(&Listing(listing))
     }
+}
+
+fn rename(client: &Client, name: BrowserName) -> Result<Report> {
+    let mut chosen = discovery::choose(&client.home, client.globals.browser.as_deref())?;
+    let has_it = |other: &Connection| {
+        other.endpoint != chosen.endpoint && discovery::is_called(other, &name.to_string())
+    };
+    if discovery::connected_now(&client.home)?.iter().any(has_it) {
+        let message = format!("another browser is already called {name}");
+        return Err(Error::new(Code::Usage, message, "Choose a name that tells them apart."));
+    }
+    chosen.ask(client.globals.options(), Rename { name }).map(Report::text)
 }
 
 impl Output for Listing {}

@@ -6,6 +6,7 @@ mod demo;
 mod find;
 mod internal;
 mod read;
+pub mod sessions;
 mod setup;
 mod uninstall;
 
@@ -44,7 +45,7 @@ macro_rules! tools {
 
 tools! {
     "Inspect": [read::Read, find::Find],
-    "Sessions": [browsers::Browsers],
+    "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],
     "Set up": [
         setup::Setup,

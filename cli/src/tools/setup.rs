@@ -14,7 +14,7 @@ use std::{fmt, path::PathBuf, time::Duration};
 use tabwire_manifest::ExtensionId;
 use tabwire_protocol::commands::sessions::{Restart, Status};
 use tabwire_protocol::text::inline;
-use tabwire_protocol::{Code, Command, Error, Millis, Options, Output, Result, VERSION};
+use tabwire_protocol::{Code, Error, Millis, Options, Output, Result, VERSION};
 
 /// Time for a person to find the page and load the extension.
 const MANUAL_STEP: Millis = Millis(600_000);
@@ -82,7 +82,7 @@ impl Run for Setup {
             connected.push(await_newcomer(home, &connected, patience)?);
         }
         for connection in &mut connected {
-            ask(connection, &options, Status {}.into())?;
+            connection.ask(options.clone(), Status {})?;
             report.connected.push(inline(connection.name(), 60));
         }
         Report::of(&report)
@@ -104,17 +104,13 @@ impl Setup {
     }
 }
 
-fn ask(connection: &mut Connection, options: &Options, command: Command) -> Result<()> {
-    connection.exchange(options.clone(), &command, &print::progress)?.outcome.map(drop)
-}
-
 /// Has the extension load its new files, which also starts the new host.
-fn reload(mut connection: Connection, options: &Options) -> Result<Connection> {
+pub(super) fn reload(mut connection: Connection, options: &Options) -> Result<Connection> {
     let endpoint = connection.endpoint.clone();
     let message = format!("the extension in {} did not reload", inline(connection.name(), 60));
     let hint = "At chrome://extensions, turn Developer mode on, and reload or turn on tabwire.";
     // The reload may outrun its own answer. What counts is that the host goes and another comes.
-    let _ = ask(&mut connection, options, Restart {}.into());
+    let _ = connection.ask(options.clone(), Restart {});
     let returned = if connection.hangs_up_within(RELOAD) {
         poll(RELOAD, || Connection::open(&endpoint))?
     } else {

@@ -15,7 +15,7 @@ command_group! { Tabs, "Tabs and dialogs", [
     Dialog,
 ]}
 
-/// List the session's tabs, or switch to, open, close or show one
+/// List the session's tabs, or switch to, open, close, keep or show one
 ///
 /// Switching changes where commands go. Only `tab show` changes what the user sees.
 #[derive(Debug, Clone, Args, Serialize, Deserialize)]
@@ -50,6 +50,11 @@ pub enum TabAction {
     New { url: Option<String> },
     /// Close a tab [default: the current one]
     Close {
+        #[arg(value_name = "TAB")]
+        which: Option<TabId>,
+    },
+    /// Leave a tab open for the user when the session ends [default: the current one]
+    Keep {
         #[arg(value_name = "TAB")]
         which: Option<TabId>,
     },

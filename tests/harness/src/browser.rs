@@ -201,6 +201,34 @@ impl Browser {
         wait_until("the host to end", || self.host_id() != Some(host));
     }
 
+    /// Stops the extension's worker, as Chrome may at any time, and waits until it has gone.
+    #[track_caller]
+    pub fn stop_worker(&self) {
+        self.outlive_worker(|worker| worker.close());
+    }
+
+    /// Reloads the extension, as an upgrade does, and waits for its new worker.
+    #[track_caller]
+    pub fn reload_extension(&self) {
+        self.outlive_worker(|worker| drop(worker.try_eval("chrome.runtime.reload()")));
+    }
+
+    fn outlive_worker(&self, end: impl FnOnce(Inspector)) {
+        let worker = self.worker();
+        worker.eval("globalThis.isOld = true");
+        end(worker);
+        wait_until("another worker", || {
+            let worker = self.devtools.attach(&["service_worker"], &self.extension_id);
+            worker.try_eval("'openPorts' in globalThis && !globalThis.isOld") == Ok(true.into())
+        });
+    }
+
+    /// Stores one of the extension's settings, as its options page does.
+    #[track_caller]
+    pub fn store_setting(&self, key: &str, value: Value) {
+        self.worker().eval(&format!("chrome.storage.local.set({})", json!({ key: value })));
+    }
+
     /// Quits as the user would. The host is left to notice by itself.
     pub fn quit(&self) {
         if !self.process.has_ended() {

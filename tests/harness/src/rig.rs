@@ -287,10 +287,10 @@ impl Rig {
         self.wait_until_connected();
     }
 
-    /// Waits until `tabwire status` answers.
+    /// Waits until a browser is connected.
     #[track_caller]
     pub fn wait_until_connected(&self) {
-        if poll(PATIENCE, || (self.run("status").status == 0).then_some(())).is_none() {
+        if poll(PATIENCE, || (self.run("browsers").status == 0).then_some(())).is_none() {
             let log = self.browser().log();
             panic!("the extension never connected: {}--- browser\n{log}", self.run("status"));
         }

@@ -41,3 +41,15 @@ pub fn detach(tab: TabId) -> Pending<Ignored> {
 pub fn send<T>(to: &Debuggee, method: &str, params: &serde_json::Value) -> Pending<T> {
     call("debugger.sendCommand", (to, method, params))
 }
+
+/// Something that can be debugged: a tab, if it has a `tab_id`.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Target {
+    pub id: String,
+    pub tab_id: Option<TabId>,
+}
+
+pub fn targets() -> Pending<Vec<Target>> {
+    call("debugger.getTargets", [(); 0])
+}

@@ -46,6 +46,9 @@ pub enum Event {
         opener: TabId,
         url: String,
     },
+    /// These keys of `storage.local` changed.
+    Stored(Vec<String>),
+    Alarm,
     /// One that is only there to start the worker.
     Wake,
 }
@@ -94,6 +97,11 @@ impl Event {
                 let NavigationTarget { tab_id, source_tab_id, url } = argument(0).parse()?;
                 Self::TabOpened { tab: tab_id, opener: source_tab_id, url }
             }
+            "storage.local.onChanged" => {
+                let keys = js_sys::Object::keys(&arguments.get(0).into());
+                Self::Stored(Payload(keys.into()).parse()?)
+            }
+            "alarms.onAlarm" => Self::Alarm,
             _ => Self::Wake,
         })
     }

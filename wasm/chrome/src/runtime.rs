@@ -16,6 +16,8 @@ extern "C" {
     static USER_AGENT: String;
     #[wasm_bindgen(js_namespace = ["chrome", "runtime"])]
     pub fn reload();
+    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+    fn fill_randomly(bytes: &mut [u8]);
     fn fetch(url: &str) -> Promise;
     #[wasm_bindgen(method)]
     fn text(response: &Response) -> Promise;
@@ -34,6 +36,13 @@ pub fn origin() -> String {
 
 pub fn user_agent() -> String {
     USER_AGENT.with(String::clone)
+}
+
+/// Fit for secrets.
+pub fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    fill_randomly(&mut bytes);
+    bytes
 }
 
 /// Reads one of the extension's own files.

@@ -23,6 +23,22 @@ impl Area {
         Ok(call::<HashMap<String, T>>(&self.path("get"), [key]).await?.remove(key))
     }
 
+    /// The values whose keys start with `prefix`, by the rest of the key. Any of another shape is
+    /// left out.
+    pub async fn with_prefix<T: DeserializeOwned>(self, prefix: &str) -> Result<Vec<(String, T)>> {
+        #[derive(serde::Deserialize)]
+        struct Unread(#[serde(with = "serde_wasm_bindgen::preserve")] wasm_bindgen::JsValue);
+        let all = call::<HashMap<String, Unread>>(&self.path("get"), [()]).await?;
+        let read = |(key, Unread(value)): (String, _)| {
+            Some((key.strip_prefix(prefix)?.to_owned(), crate::from_js(value).ok()?))
+        };
+        Ok(all.into_iter().filter_map(read).collect())
+    }
+
+    pub fn remove(self, key: &str) -> Pending<Ignored> {
+        call(&self.path("remove"), [key])
+    }
+
     pub fn set(self, key: &str, value: &impl Serialize) -> Pending<Ignored> {
         call(&self.path("set"), [HashMap::from([(key, value)])])
     }

@@ -22,6 +22,9 @@ pub struct Tab {
     pub group_id: GroupId,
     pub active: bool,
     pub discarded: bool,
+    /// "unloaded", "loading" or "complete".
+    #[serde(default)]
+    pub status: String,
     #[serde(default)]
     pub url: String,
     #[serde(default)]
@@ -64,6 +67,10 @@ pub fn blank(tab: TabId) -> Pending<Ignored> {
     call("tabs.update", (tab, json!({ "url": "about:blank" })))
 }
 
+pub fn reload(tab: TabId) -> Pending<Ignored> {
+    call("tabs.reload", [tab])
+}
+
 pub fn activate(tab: TabId) -> Pending<Tab> {
     call("tabs.update", (tab, json!({ "active": true })))
 }
@@ -84,6 +91,21 @@ pub fn add_to_group(tab: TabId, group: GroupId) -> Pending<GroupId> {
 pub fn start_group(tab: &Tab) -> Pending<GroupId> {
     let place = json!({ "windowId": tab.window_id });
     call("tabs.group", [json!({ "tabIds": [tab.id], "createProperties": place })])
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Group {
+    pub id: GroupId,
+    #[serde(default)]
+    pub title: String,
+}
+
+pub fn groups() -> Pending<Vec<Group>> {
+    call("tabGroups.query", [json!({})])
+}
+
+pub fn in_group(group: GroupId) -> Pending<Vec<Tab>> {
+    call("tabs.query", [json!({ "groupId": group })])
 }
 
 pub fn name_group(group: GroupId, title: &str) -> Pending<Ignored> {

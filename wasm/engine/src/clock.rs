@@ -4,7 +4,7 @@ use futures_util::future::{FutureExt, select};
 use tabwire_protocol::Millis;
 
 /// Milliseconds since 1970.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Instant(pub u64);
 
 impl Instant {
@@ -19,6 +19,11 @@ impl Instant {
     /// Zero once it has passed.
     pub fn remaining(self) -> Millis {
         Millis(self.0.saturating_sub(Self::now().0).min(Millis::MAX.0.into()) as u32)
+    }
+
+    /// Zero until it has passed.
+    pub fn elapsed(self) -> Millis {
+        Millis(Self::now().0.saturating_sub(self.0).min(Millis::MAX.0.into()) as u32)
     }
 
     pub fn has_passed(self) -> bool {

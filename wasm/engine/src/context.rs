@@ -62,7 +62,7 @@ impl Context {
     /// The tab that the command works in: attached, free of dialogs, and granted.
     pub async fn tab(&self) -> Result<Rc<Tab>> {
         let tab = self.chosen_tab()?;
-        tab.attach().await?;
+        Box::pin(tab.attach_or_revive(self)).await?;
         tab.check_usable()?;
         grants::require(self, &tab.main_frame(), self.behaviour.needs).await?;
         Ok(tab)

@@ -2,17 +2,23 @@
 
 use crate::popups::{self, Front};
 use crate::profile::Profile;
-use crate::session::Session;
+use crate::session::{self, Session};
 use crate::tab::Tab;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use tabwire_chrome::{self as chrome, Event, runtime};
+use tabwire_protocol::pairing;
+use wasm_bindgen_futures::spawn_local;
 
 pub struct Engine {
     pub profile: RefCell<Profile>,
     pub probe_source: String,
     pub front: RefCell<Front>,
+    /// See [`session::this_run`].
+    pub run: u32,
+    pub tab_adopted: event_listener::Event,
+    pub pairing_changed: event_listener::Event,
     sessions: RefCell<BTreeMap<String, Rc<Session>>>,
 }
 
@@ -21,15 +27,22 @@ thread_local! {
 }
 
 pub async fn start() -> chrome::Result<()> {
+    let run = session::this_run().await?;
+    let sessions = session::recover(run).await?;
     let engine = Engine {
         profile: Profile::load().await?.into(),
         probe_source: runtime::read_file("probe.js").await?,
         front: Front::of(&chrome::tabs::windows().await?).into(),
-        sessions: RefCell::default(),
+        run,
+        tab_adopted: Default::default(),
+        pairing_changed: Default::default(),
+        sessions: RefCell::new(sessions.iter().map(|s| (s.name.clone(), s.clone())).collect()),
     };
     runtime::wake_regularly();
     runtime::open_reviver();
     ENGINE.with(|cell| drop(cell.set(Rc::new(engine))));
+    sessions.iter().for_each(|session| drop(session.save()));
+    spawn_local(session::watch_over_sessions());
     Ok(())
 }
 
@@ -42,6 +55,22 @@ impl Engine {
     pub fn session(&self, name: &str) -> Rc<Session> {
         let mut sessions = self.sessions.borrow_mut();
         sessions.entry(name.to_owned()).or_insert_with(|| Session::new(name)).clone()
+    }
+
+    /// Every session, those that are only remembered too.
+    pub fn sessions(&self) -> Vec<Rc<Session>> {
+        self.sessions.borrow().values().cloned().collect()
+    }
+
+    pub fn remove_session(&self, ended: &Session) {
+        self.sessions.borrow_mut().retain(|_, session| !std::ptr::eq(&**session, ended));
+    }
+
+    /// Changes a session's tab outside any command, so no reply will save it.
+    fn change_tab(&self, id: chrome::tabs::TabId, change: impl FnOnce(&Rc<Tab>)) {
+        let Some(tab) = self.tab(id) else { return };
+        change(&tab);
+        tab.session().inspect(|session| drop(session.save()));
     }
 
     fn tab(&self, id: chrome::tabs::TabId) -> Option<Rc<Tab>> {
@@ -61,20 +90,30 @@ impl Engine {
             Event::Detached { tab, .. } => {
                 self.tab(tab).inspect(|tab| tab.on_detached());
             }
-            Event::TabRemoved(tab) => {
-                self.tab(tab).inspect(|tab| tab.on_closed());
-            }
-            Event::TabReplaced { old, new } => {
-                self.tab(old).inspect(|tab| tab.on_replaced(new));
-            }
+            Event::TabRemoved(tab) => self.change_tab(tab, |tab| tab.on_closed()),
+            Event::TabReplaced { old, new } => self.change_tab(old, |tab| tab.on_replaced(new)),
             Event::TabOpened { tab, opener, url } => {
-                self.tab(opener).inspect(|opener| popups::on_opened(opener, tab, url));
+                let Some(opener) = self.tab(opener) else { return Ok(()) };
+                popups::on_opened(&opener, tab, url);
+                // It came to the front before it was ours, and the user may have opened it.
+                let seen = opener.state().custody.may_be_the_users();
+                self.change_tab(tab, |tab| tab.update(|state| state.custody.seen = seen));
             }
             Event::TabActivated { tab, window } => {
                 self.front.borrow_mut().on_activated(window, tab);
                 self.tab(tab).inspect(crate::files::on_shown);
+                self.change_tab(tab, |tab| tab.update(|state| state.custody.seen = true));
             }
             Event::WindowFocused(window) => self.front.borrow_mut().on_focused(window),
+            Event::Stored(keys) => {
+                if keys.iter().any(|key| key == pairing::STORAGE_KEY) {
+                    self.pairing_changed.notify(1);
+                }
+            }
+            // By the first of these, the browser has restored what it is going to.
+            Event::Alarm => {
+                self.sessions().into_iter().for_each(|s| spawn_local(s.dissolve_stray_groups()));
+            }
             Event::Wake => {}
         }
         Ok(())

@@ -3,6 +3,7 @@
 //! There is one thread, so state is `Rc` and `RefCell`. No borrow is held across an `await`.
 
 mod actions;
+mod bridge;
 mod clock;
 mod context;
 mod dialog_commands;
@@ -32,7 +33,8 @@ mod upgrade;
 mod wait;
 mod world;
 
-use tabwire_chrome::{Event, runtime};
+use tabwire_chrome::{Event, Port, runtime};
+use tabwire_protocol::link::HOST_NAME;
 use wasm_bindgen::prelude::*;
 
 /// Called by worker.js before any event, and again on a new instance after a `crash`.
@@ -45,7 +47,9 @@ pub async fn start(crash: Option<String>) -> Result<(), JsError> {
     }));
     crash.as_deref().inspect(|cause| link::report_crash(cause));
     engine::start().await?;
-    wasm_bindgen_futures::spawn_local(link::stay_connected());
+    let native = async || Port::to_native_host(HOST_NAME).ok();
+    wasm_bindgen_futures::spawn_local(link::stay_connected(native, None));
+    wasm_bindgen_futures::spawn_local(bridge::follow_pairing());
     Ok(())
 }
 

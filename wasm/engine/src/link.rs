@@ -7,12 +7,12 @@ use event_listener::Event;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
-use tabwire_chrome::{Port, runtime};
-use tabwire_protocol::link::{self, Envelope, HOST_NAME, MESSAGE_BYTES};
+use tabwire_chrome::Port;
+use tabwire_protocol::link::{self, Envelope, MESSAGE_BYTES};
 use tabwire_protocol::{Code, EngineMessage, Error, Millis, Reply};
 
 const SOONEST_RETRY: Millis = Millis(50);
-const LATEST_RETRY: Millis = Millis(2_000);
+const LATEST_RETRY: Millis = Millis(1_000);
 
 /// One connection to one host.
 struct Link {
@@ -31,17 +31,28 @@ pub struct Client {
     changed: Event,
 }
 
-pub async fn stay_connected() {
+thread_local! {
+    static LINKS: RefCell<Vec<Weak<Link>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Serves whatever host `connect` reaches, for ever. One that says nothing for `silence` is dead.
+pub async fn stay_connected(connect: impl AsyncFn() -> Option<Port>, silence: Option<Millis>) {
     let mut pause = SOONEST_RETRY;
     loop {
-        let proves_sound = Instant::after(Millis(250));
-        if let Err(error) = serve().await {
-            runtime::log_error(&format!("cannot reach the host: {error}"));
+        let mut was_sound = false;
+        if let Some(port) = connect().await {
+            let proves_sound = Instant::after(Millis(250));
+            serve(port, silence).await;
+            was_sound = proves_sound.has_passed();
         }
-        let longer = Millis(pause.0 * 2).min(LATEST_RETRY);
-        pause = if proves_sound.has_passed() { SOONEST_RETRY } else { longer };
+        pause = if was_sound { SOONEST_RETRY } else { Millis(pause.0 * 2).min(LATEST_RETRY) };
         clock::sleep(pause).await;
     }
+}
+
+/// Tells every host the profile's new name.
+pub fn say_hello_again() {
+    LINKS.with_borrow(|links| links.iter().filter_map(Weak::upgrade).for_each(|l| l.say_hello()));
 }
 
 /// Fails the commands that the last engine had under way, and hangs up on its hosts.
@@ -52,18 +63,34 @@ pub fn report_crash(cause: &str) {
 }
 
 /// Serves one host until it goes away.
-async fn serve() -> tabwire_chrome::Result<()> {
-    let link =
-        Rc::new(Link { port: Port::to_native_host(HOST_NAME)?, clients: RefCell::default() });
-    link.port.post(&Envelope::Hello(engine().profile.borrow().hello()))?;
-    while let Some(envelope) = link.port.receive().await {
+async fn serve(port: Port, silence: Option<Millis>) {
+    let link = Rc::new(Link { port, clients: RefCell::default() });
+    LINKS.with_borrow_mut(|links| {
+        links.retain(|link| link.strong_count() > 0);
+        links.push(Rc::downgrade(&link));
+    });
+    link.say_hello();
+    loop {
+        let received = match silence {
+            Some(silence) => clock::within(silence, link.port.receive()).await.flatten(),
+            None => link.port.receive().await,
+        };
+        let Some(envelope) = received else { return };
         _ = envelope.map(|envelope| link.receive(envelope));
     }
-    link.clients.take().values().for_each(|client| client.hang_up());
-    Ok(())
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.clients.take().values().for_each(|client| client.hang_up());
+    }
 }
 
 impl Link {
+    fn say_hello(&self) {
+        _ = self.port.post(&Envelope::Hello(engine().profile.borrow().hello()));
+    }
+
     fn receive(self: &Rc<Self>, envelope: Envelope) {
         match envelope {
             Envelope::Part { client, text, last } => {
@@ -76,6 +103,7 @@ impl Link {
             Envelope::Gone { client } => {
                 self.clients.borrow_mut().remove(&client).inspect(|client| client.hang_up());
             }
+            Envelope::Beat => _ = self.port.post(&Envelope::Beat),
             Envelope::Hello(_) | Envelope::Crashed { .. } => {}
         }
     }

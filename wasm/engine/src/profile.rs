@@ -1,7 +1,7 @@
 //! Which browser profile this is.
 
 use serde::{Deserialize, Serialize};
-use tabwire_chrome::{Result, storage::Area};
+use tabwire_chrome::{Result, runtime, storage::Area};
 use tabwire_protocol::{PROTOCOL, VERSION, link::Hello};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,15 +21,26 @@ impl Profile {
             return Ok(profile);
         }
         let id = format!("{:08x}{:08x}", random(), random());
-        let profile = Self { version: 1, name: format!("chrome-{}", &id[..4]), id };
-        Area::Local.set(Self::KEY, &profile).await?;
+        let profile =
+            Self { version: 1, name: format!("{}-{}", brand(&runtime::brands()), &id[..4]), id };
+        profile.save().await?;
         Ok(profile)
+    }
+
+    pub async fn save(&self) -> Result<()> {
+        Area::Local.set(Self::KEY, self).await.map(drop)
     }
 
     pub fn hello(&self) -> Hello {
         let (profile, name) = (self.id.clone(), self.name.clone());
         Hello { protocol: PROTOCOL, version: VERSION.to_owned(), profile, name }
     }
+}
+
+/// "chrome", "edge", "brave". Each also claims to be Chromium, and a made-up "Not A Brand".
+fn brand(brands: &[String]) -> String {
+    let own = brands.iter().find(|name| *name != "Chromium" && !name.contains("Brand"));
+    own.and_then(|name| name.split(' ').next_back()).unwrap_or("chromium").to_lowercase()
 }
 
 /// Good for telling things apart, not for secrets.
@@ -44,6 +55,6 @@ pub async fn is_managed() -> bool {
 
 /// Whether the browser runs on macOS, whose shortcuts differ. The CLI may be on another system.
 pub fn is_mac() -> bool {
-    thread_local!(static IS_MAC: bool = tabwire_chrome::runtime::user_agent().contains("Macintosh"));
+    thread_local!(static IS_MAC: bool = runtime::user_agent().contains("Macintosh"));
     IS_MAC.with(|is_mac| *is_mac)
 }

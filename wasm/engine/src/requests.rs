@@ -35,9 +35,13 @@ async fn reply_to(request: Request, client: &Rc<Client>) -> Reply {
         Err(error) => return Reply::failure(request.id, error),
     };
     let cx = Context::new(request.id, client.clone(), request.options, command.behaviour());
+    let session = cx.session.clone();
+    let _in_use = session.begin_use();
     let cut_short = async { Err(clock::race(cx.expires(), cx.is_cancelled()).await) };
     let outcome = clock::race(run(&cx, command), cut_short).await;
-    cx.reply(outcome).await
+    let reply = cx.reply(outcome).await;
+    session.save().await;
+    reply
 }
 
 async fn run(cx: &Context, command: Command) -> Result<Answer> {

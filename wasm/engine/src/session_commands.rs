@@ -1,11 +1,17 @@
-//! `status` and `close`.
+//! `status` and `close`, and the engine's part of `session` and `browsers rename`.
 
 use crate::context::Context;
 use crate::engine::engine;
-use crate::profile;
-use tabwire_protocol::commands::sessions::{Close, Status, StatusReport};
+use crate::failure::OrRefused;
+use crate::session::Session;
+use crate::{link, profile};
+use futures_util::future::join_all;
+use std::rc::Rc;
+use tabwire_protocol::commands::sessions::{
+    Close, Rename, Roster, SessionList, SessionSummary, Status, StatusReport,
+};
 use tabwire_protocol::text::count;
-use tabwire_protocol::{Handler, Result, VERSION};
+use tabwire_protocol::{Error, Handler, Result, VERSION};
 
 impl Handler<Status> for Context {
     async fn handle(&self, _: Status) -> Result<StatusReport> {
@@ -25,13 +31,54 @@ impl Handler<Status> for Context {
 }
 
 impl Handler<Close> for Context {
-    async fn handle(&self, _: Close) -> Result<String> {
-        let tabs = self.session.tabs();
-        for tab in &tabs {
-            tab.close(self.options.accept_dialog).await?;
+    async fn handle(&self, Close { all }: Close) -> Result<String> {
+        let close = async |session: Rc<Session>| {
+            let name = &session.name;
+            let ended = session.end(self.options.accept_dialog).await;
+            let ending = ended.map_err(|error| Error {
+                message: format!("session {name} is still open: {error}"),
+                ..error
+            })?;
+            let mut line = format!("closed session {name} ({})", count(ending.closed.len(), "tab"));
+            line.extend(ending.released.iter().map(|tab| format!("; left {tab} open")));
+            Ok(line)
+        };
+        if !all {
+            return close(self.session.clone()).await;
         }
-        self.session.make_current(None);
-        self.session.downloads.clear();
-        Ok(format!("closed session {} ({})", self.session.name, count(tabs.len(), "tab")))
+        let closed = join_all(working_sessions().map(close)).await;
+        Ok(closed.into_iter().collect::<Result<Vec<_>>>()?.join("\n"))
+    }
+}
+
+impl Handler<Roster> for Context {
+    async fn handle(&self, _: Roster) -> Result<SessionList> {
+        let summarise = async |session: Rc<Session>| SessionSummary {
+            name: session.name.clone(),
+            browser: engine().profile.borrow().name.clone(),
+            tabs: session.tabs().len(),
+            busy: session.is_in_use(),
+            unused_for: session.last_used().elapsed(),
+            current: match session.choose_tab(None) {
+                Ok(tab) => tab.page().await.ok(),
+                Err(_) => None,
+            },
+        };
+        Ok(SessionList(join_all(working_sessions().map(summarise)).await))
+    }
+}
+
+fn working_sessions() -> impl Iterator<Item = Rc<Session>> {
+    engine().sessions().into_iter().filter(|session| !session.tabs().is_empty())
+}
+
+impl Handler<Rename> for Context {
+    async fn handle(&self, Rename { name }: Rename) -> Result<String> {
+        let mut renamed = engine().profile.borrow().clone();
+        let before = std::mem::replace(&mut renamed.name, name.to_string());
+        renamed.save().await.or_refused("store the name")?;
+        engine().profile.replace(renamed);
+        link::say_hello_again();
+        Ok(format!("{before} is now called {name}"))
     }
 }

@@ -47,6 +47,11 @@ impl Handler<Tab> for Context {
                 }
                 Observation { events: self.session.take_news(), ..done(line) }
             }
+            (Some(TabAction::Keep { which }), _) => {
+                let tab = chosen(which)?;
+                tab.update(|state| state.custody.kept = true);
+                done(format!("{} will stay open when the session ends", tab.id))
+            }
             (Some(TabAction::Show { which }), _) => {
                 let tab = chosen(which)?;
                 let shown = tabs::activate(tab.chrome_id()).await.or_refused("show the tab")?;

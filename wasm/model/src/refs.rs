@@ -52,8 +52,13 @@ impl Refs {
         self.revision
     }
 
-    pub(crate) fn given(&self) -> u32 {
+    pub fn given(&self) -> u32 {
         self.given
+    }
+
+    /// Counts every number up to `given` as given, so that none of them is given again.
+    pub fn skip_to(&mut self, given: u32) {
+        self.given = self.given.max(given);
     }
 
     /// The ref under which the agent last saw the element.

@@ -38,7 +38,7 @@ impl Run for Demo {
         let client = Client::new(Home::at(folder.path().to_owned()), globals);
         let mut stage = Stage { client, to_stderr: outer.globals.json };
         let played = stage.play(&site);
-        let closed = stage.client.run(Close {}.into());
+        let closed = stage.client.run(Close { all: false }.into());
         played.and(closed)?;
         if !site.saw_refund() {
             return Err(Error::internal("the demo's site never received the refund"));

@@ -16,6 +16,8 @@ const INJECTION: Millis = Millis(1_000);
 /// What every target needs, the tab's own and each out-of-process frame's.
 fn target_setup() -> Vec<(&'static str, Value)> {
     vec![
+        // Reports a crash that came before the attachment.
+        ("Inspector.enable", json!({})),
         ("Page.enable", json!({})),
         ("Page.setLifecycleEventsEnabled", json!({ "enabled": true })),
         ("Runtime.enable", json!({})),
@@ -48,6 +50,10 @@ impl Tab {
     }
 
     async fn attach_once(self: &Rc<Self>) -> Result<()> {
+        // It has no process, so the debugger would attach and never be answered.
+        if self.is_discarded().await {
+            return Err(self.gone("was discarded by Chrome"));
+        }
         let was_hushed = self.get_in().await?;
         self.on_detached();
         self.update(|state| {

@@ -163,6 +163,7 @@ impl Tab {
             "Inspector.targetCrashed" if target.is_none() => {
                 self.update(|state| state.health = Health::Crashed);
             }
+            "Inspector.targetReloadedAfterCrash" if target.is_none() => self.on_detached(),
             _ => {}
         }
         Ok(())

@@ -1,12 +1,15 @@
 //! One of a session's tabs, and what DevTools has told us about it.
 
 mod attachment;
+mod custody;
 mod dialogs;
 mod events;
 mod frame_tree;
 mod interception;
 mod loading;
+mod revival;
 
+pub use custody::Custody;
 pub use dialogs::Accepting;
 pub use frame_tree::{FrameId, World, WorldKind};
 pub use interception::{Pattern, Paused, let_stray_request_go};
@@ -67,6 +70,9 @@ pub struct State {
     pub dragged: Option<Value>,
     /// The tab whose page opened this one.
     pub opener: Option<TabId>,
+    pub custody: Custody,
+    /// Each [`Tab::hold`] has a clone.
+    holds: Rc<()>,
     /// How many windows the page has asked for that have not yet joined the session.
     pub windows_expected: u32,
 }

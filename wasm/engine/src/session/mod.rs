@@ -1,5 +1,14 @@
 //! One agent's tabs, refs and queue.
 
+mod ending;
+mod record;
+mod recovery;
+
+pub use ending::watch_over_sessions;
+pub use recovery::{recover, this_run};
+
+use crate::clock::Instant;
+use crate::engine::engine;
 use crate::failure::OrRefused;
 use crate::sight::Sight;
 use crate::tab::Tab;
@@ -12,6 +21,7 @@ use tabwire_protocol::{Code, Error, Result, TabId};
 /// A page can raise alerts or errors without end; a reply names this many.
 const MOST_NEWS: usize = 8;
 
+#[derive(Default)]
 pub struct Session {
     pub name: String,
     /// Held by the command whose turn it is.
@@ -25,22 +35,62 @@ pub struct Session {
     group: Cell<Option<GroupId>>,
     /// What has happened since the last reply, and how much more was left out.
     news: RefCell<(Vec<String>, usize)>,
+    /// What the session has lost since the last reply. Unlike other news, this is saved.
+    losses: RefCell<Vec<String>>,
+    /// How many commands are running or waiting.
+    commands: Cell<u32>,
+    last_used: Cell<Instant>,
+    was_closed: Cell<bool>,
+    may_have_stray_group: Cell<bool>,
+    stored: record::Stored,
+}
+
+/// While this lives, the session is neither idle nor forgotten.
+pub struct InUse(Rc<Session>);
+
+impl Drop for InUse {
+    fn drop(&mut self) {
+        self.0.commands.update(|count| count - 1);
+        self.0.last_used.set(Instant::now());
+        self.0.forget_if_blank();
+    }
 }
 
 impl Session {
     pub fn new(name: &str) -> Rc<Self> {
-        let (queue, sight, tabs, current, tabs_opened, group, news) = Default::default();
-        Rc::new(Self {
-            name: name.to_owned(),
-            queue,
-            sight,
-            downloads: Default::default(),
-            tabs,
-            current,
-            tabs_opened,
-            group,
-            news,
-        })
+        Rc::new(Self { name: name.to_owned(), ..Self::default() })
+    }
+
+    pub fn begin_use(self: &Rc<Self>) -> InUse {
+        self.commands.update(|count| count + 1);
+        self.last_used.set(Instant::now());
+        InUse(self.clone())
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.commands.get() > 0
+    }
+
+    pub fn last_used(&self) -> Instant {
+        self.last_used.get()
+    }
+
+    /// Whether there is nothing to remember: it never had a tab, or it was closed.
+    fn is_blank(&self) -> bool {
+        self.tabs_opened.get() == 0 || self.was_closed.get() && self.tabs.borrow().is_empty()
+    }
+
+    fn forget_if_blank(&self) {
+        if self.is_blank() && !self.is_in_use() {
+            self.forget();
+        }
+    }
+
+    /// Frees the name for a new session, whose numbers start from one.
+    fn forget(&self) {
+        self.was_closed.set(true);
+        self.erase();
+        engine().remove_session(self);
     }
 
     pub fn tabs(&self) -> Vec<Rc<Tab>> {
@@ -95,6 +145,8 @@ impl Session {
         let tab = Tab::new(TabId(self.tabs_opened.get()), chrome_id, self);
         self.tabs.borrow_mut().push(tab.clone());
         tabs::set_discardable(chrome_id, false);
+        self.was_closed.set(false);
+        engine().tab_adopted.notify(1);
         tab
     }
 
@@ -108,8 +160,16 @@ impl Session {
         }
         if let Ok(group) = tabs::start_group(tab).await {
             self.group.set(Some(group));
-            _ = tabs::name_group(group, &format!("tabwire: {}", self.name)).await;
+            _ = tabs::name_group(group, &self.group_title()).await;
         }
+    }
+
+    pub fn group(&self) -> Option<GroupId> {
+        self.group.get()
+    }
+
+    fn group_title(&self) -> String {
+        format!("tabwire: {}", self.name)
     }
 
     pub fn forget_tab(&self, closed: &Tab) {
@@ -132,8 +192,16 @@ impl Session {
         }
     }
 
+    fn note_loss(&self, line: String) {
+        let mut losses = self.losses.borrow_mut();
+        if losses.len() < MOST_NEWS && !losses.contains(&line) {
+            losses.push(line);
+        }
+    }
+
     pub fn take_news(&self) -> Vec<String> {
         let (mut lines, left_out) = self.news.take();
+        lines.splice(0..0, self.losses.take());
         lines.extend((left_out > 0).then(|| format!("… and {left_out} more events")));
         lines.extend(self.downloads.take_news());
         lines
