@@ -4,7 +4,7 @@ use crate::connection::{Connection, unreachable};
 use crate::home::Home;
 use crate::session::SessionName;
 use std::time::{Duration, Instant};
-use tabwire_host::{Endpoint, RESTART_GRACE};
+use tabwire_host::{BRIDGED, Endpoint, RESTART_GRACE};
 use tabwire_protocol::text::inline;
 use tabwire_protocol::{Code, Error, Result};
 
@@ -33,7 +33,19 @@ pub fn connect_all(home: &Home) -> Result<Vec<Connection>> {
     let deadline = Instant::now() + RESTART_GRACE;
     let connect =
         |endpoint| connect_within(endpoint, deadline.saturating_duration_since(Instant::now()));
-    endpoints(home)?.iter().filter_map(|endpoint| connect(endpoint).transpose()).collect()
+    let all = endpoints(home)?;
+    all.iter()
+        .filter_map(|endpoint| connect(endpoint).transpose())
+        .collect::<Result<_>>()
+        .map(once_each)
+}
+
+/// A profile that is paired with `serve` may have its own host here too.
+fn once_each(mut connections: Vec<Connection>) -> Vec<Connection> {
+    let twins: Vec<_> =
+        connections.iter().map(|it| format!("{}{BRIDGED}", it.endpoint.id())).collect();
+    connections.retain(|found| twins.iter().all(|twin| twin != found.endpoint.id()));
+    connections
 }
 
 pub fn connect_within(endpoint: &Endpoint, patience: Duration) -> Result<Option<Connection>> {
@@ -50,7 +62,11 @@ pub fn connect_within(endpoint: &Endpoint, patience: Duration) -> Result<Option<
 
 /// Connects to the profiles that answer at this moment.
 pub fn connected_now(home: &Home) -> Result<Vec<Connection>> {
-    endpoints(home)?.iter().filter_map(|endpoint| Connection::open(endpoint).transpose()).collect()
+    let all = endpoints(home)?;
+    all.iter()
+        .filter_map(|endpoint| Connection::open(endpoint).transpose())
+        .collect::<Result<_>>()
+        .map(once_each)
 }
 
 /// The profile with this name or id, or with none asked for, the only one.
@@ -89,6 +105,7 @@ pub fn no_browser() -> Error {
         Code::NoBrowser,
         "no browser is connected",
         "To use your own browser, start it; the first time, run `tabwire setup`. \
+         If it is running, `tabwire doctor` says what is wrong. \
          To use a separate browser with none of your logins, add --launch.",
     )
 }
@@ -97,7 +114,7 @@ pub fn pinned_browser_gone(session: &SessionName, name: &str) -> Error {
     Error::new(
         Code::NoBrowser,
         format!("session {session} works in {}, which is not connected", inline(name, 60)),
-        "Start that browser (`tabwire setup` mends its link), or move the session: add \
+        "Start that browser (`tabwire doctor` checks its link), or move the session: add \
          --browser NAME for another of `tabwire browsers`, or --launch for a separate one.",
     )
 }

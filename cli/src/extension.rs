@@ -17,6 +17,10 @@ pub fn unpack(folder: &Path) -> Result<bool> {
     })
 }
 
+pub fn is_unpacked_in(folder: &Path) -> bool {
+    FILES.iter().all(|(name, bytes)| holds(&folder.join(name), bytes))
+}
+
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
     fs::read(path).is_ok_and(|present| present == bytes)
 }

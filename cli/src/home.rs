@@ -59,6 +59,11 @@ impl Home {
         self.0.join("run")
     }
 
+    /// Holds the pairing code of `serve`.
+    pub fn bridge(&self) -> PathBuf {
+        self.0.join("bridge")
+    }
+
     /// For files that were given no path.
     pub fn captures(&self) -> PathBuf {
         self.0.join("captures")

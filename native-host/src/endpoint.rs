@@ -144,12 +144,12 @@ impl Claim {
             || cfg!(unix) && self.endpoint.address().is_ok_and(is_gone)
     }
 
-    pub async fn take(run_folder: &Path, profile: &str) -> io::Result<Self> {
+    pub async fn take(run_folder: &Path, profile: &str, suffix: &str) -> io::Result<Self> {
         if !(1..=64).contains(&profile.len()) || !profile.bytes().all(|b| b.is_ascii_hexdigit()) {
             return Err(io::Error::other("the extension's profile id is not hexadecimal"));
         }
         private::create_folder(run_folder)?;
-        let mut endpoint = Endpoint::new(run_folder, profile);
+        let mut endpoint = Endpoint::new(run_folder, &format!("{profile}{suffix}"));
         let patience = Instant::now() + RESTART_GRACE;
         let mut copy = 1;
         loop {
@@ -171,7 +171,7 @@ impl Claim {
                 // It is staying, so this browser runs on a copy of that one's profile.
                 Err(TryLockError::WouldBlock) => {
                     copy += 1;
-                    endpoint.id = format!("{profile}-{copy}");
+                    endpoint.id = format!("{profile}{suffix}-{copy}");
                 }
                 Err(TryLockError::Error(error)) => return Err(error),
             }

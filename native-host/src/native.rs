@@ -14,7 +14,7 @@ pub fn run(run_folder: &Path) -> io::Result<()> {
         let (router, chrome) = Transport::pair();
         tokio::spawn(receive(input, chrome.outgoing));
         tokio::spawn(send(output, chrome.incoming));
-        route(run_folder, router).await
+        route(run_folder, "", router).await
     });
     // A thread that is blocked on standard input would otherwise keep the process alive.
     runtime.shutdown_background();

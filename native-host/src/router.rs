@@ -30,14 +30,15 @@ impl Transport {
     }
 }
 
-/// Listens in `run_folder` for the profile that says hello, until its extension goes.
-pub async fn route(run_folder: &Path, mut extension: Transport) -> io::Result<()> {
+/// Listens in `run_folder` for the profile that says hello, until its extension goes. The
+/// endpoint's id is the profile's and then `suffix`.
+pub async fn route(run_folder: &Path, suffix: &str, mut extension: Transport) -> io::Result<()> {
     let hello = match extension.incoming.recv().await {
         Some(Envelope::Hello(hello)) => hello,
         Some(_) => return Err(io::Error::other("the extension did not start with a hello")),
         None => return Ok(()),
     };
-    let claim = Claim::take(run_folder, &hello.profile).await?;
+    let claim = Claim::take(run_folder, &hello.profile, suffix).await?;
     let mut router = Router::new(hello, extension.outgoing);
     let mut inspection = tokio::time::interval(Duration::from_secs(1));
     loop {

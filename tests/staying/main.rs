@@ -1,6 +1,8 @@
 //! A link that stays up: crashes and restarts, sessions side by side, `doctor` and the bridge.
 
+mod bridge;
 mod crashes;
+mod doctor;
 mod lifetimes;
 mod recovery;
 mod sessions;

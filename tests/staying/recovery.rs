@@ -25,7 +25,7 @@ fn a_killed_host_or_a_stopped_worker_costs_neither_the_tab_nor_its_refs() {
     t.ok("tab new");
     let save = save_ref(&t.page(SAVE));
 
-    t.browser().kill_host();
+    t.kill_host();
     saves(&t, &save);
     t.browser().stop_worker();
     assert_eq!(saves(&t, &save).stderr, "");
@@ -58,6 +58,7 @@ fn a_reload_keeps_the_tabs_and_a_restart_never_takes_up_a_strangers() {
     t.ok("tab t1");
 
     t.browser().reload_extension();
+    t.wait_until_connected();
     let refused = t.fails(["click", &first]);
     refused.says("the extension was reloaded; still open, with their refs lost: t1, t2");
     assert_eq!(t.ok("get value #note"), "draft");
@@ -92,7 +93,7 @@ fn a_discarded_crashed_or_frozen_tab_comes_back_and_says_what_it_lost() {
     t.page(format!("{SAVE}<input>"));
     let go_idle = || wait_until("the session to let go", || !is_attached(&t, "/page/"));
     let discard = || in_worker(&t, &format!("chrome.tabs.discard({})", tab_at("/page/")));
-    let crash = || t.tab("/page/").try_send("Page.crash", json!({})).ok();
+    let crash = || t.tab("/page/").crash();
 
     t.ok("fill input kept");
     go_idle();

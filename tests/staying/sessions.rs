@@ -26,8 +26,8 @@ fn sixteen_agents_click_fifty_times_each_beside_a_hung_tab() {
                 let run = |line: &[&str]| {
                     t.call(line).env(runners[agent % 3], &id).env("TABWIRE_TIMEOUT", "80s").ok()
                 };
-                let add =
-                    ref_of(&run(&["open", &t.url(&format!("/count?{agent}:"))]), r#"button "Add""#);
+                run(&["open", &t.url(&format!("/count?{agent}:"))]);
+                let add = ref_of(&run(&["snapshot"]), r#"button "Add""#);
                 (0..50).for_each(|_| drop(run(&["click", &add])));
             });
         }
@@ -80,6 +80,7 @@ fn sessions_stay_in_their_own_profiles_and_are_listed_and_closed_across_them() {
     assert_eq!(hosts(), first_hosts);
 
     other.reload_extension();
+    wait_until("its return", || t.ok("browsers").lines().count() == 2);
     assert_eq!(t.ok("eval document.cookie --session b"), "in=home");
     assert_has!(t.ok("browsers"), "home (id");
 

@@ -18,7 +18,8 @@ Usage: cargo xtask TASK
   widgets              Bundle the widget pages that browser tests use
   playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
   apps [--show]        Do eight tasks in Django's admin and JupyterLab, and count calls and bytes
-  bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`";
+  bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`
+  soak [OPTIONS]       Run many sessions while things are broken; see `cargo xtask soak --help`";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -31,7 +32,8 @@ fn main() -> ExitCode {
         ["widgets"] => install::widgets(),
         ["playground"] | ["playground", _] => playground(&arguments[1..]),
         ["apps"] | ["apps", "--show"] => apps(&arguments[1..]),
-        ["bench", ref options @ ..] => bench(options),
+        ["bench", ref options @ ..] => measure("bench", options),
+        ["soak", ref options @ ..] => measure("soak", options),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -87,15 +89,18 @@ fn apps(options: &[&str]) -> Result {
     apps.arg(binary).arg(venv).args(options).run_in_place()
 }
 
-fn bench(options: &[&str]) -> Result {
+/// Runs the program `tabwire-NAME` on a release build, unless it is given a binary.
+fn measure(name: &str, options: &[&str]) -> Result {
     let given = |flag| options.iter().any(|option| option.split('=').next() == Some(flag));
-    let mut bench = cargo("run --quiet --locked --package tabwire-bench --");
+    let mut program = cargo(&format!("run --quiet --locked --package tabwire-{name} --"));
     if !given("--help") && !given("-h") {
         install::test_browser()?;
-        install::npm_packages("xtask/bench")?;
+        if name == "bench" {
+            install::npm_packages("xtask/bench")?;
+        }
         if !given("--binary") {
-            bench.arg("--binary").arg(binary("release")?);
+            program.arg("--binary").arg(binary("release")?);
         }
     }
-    bench.args(options).run_in_place()
+    program.args(options).run_in_place()
 }

@@ -2,14 +2,17 @@
 
 mod registration;
 
-pub use registration::{Registration, write_manifest};
+pub use registration::{Registration, settings_folder, write_manifest};
 
 use crate::extension;
 use crate::failure::AtPath;
 use crate::home::{self, Home};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::{env, fs, path::Path};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
 use tabwire_manifest::{ExtensionId, HostManifest};
 use tabwire_protocol::{Code, Error, Result};
 
@@ -52,10 +55,8 @@ impl Installation {
 /// Copies this program and its extension, so that neither depends on where it was built.
 /// Says whether either changed.
 pub fn copy_into(home: &Home) -> Result<bool> {
-    let running = env::current_exe().or_cannot("find", Path::new("the running program"))?;
-    let program = home.program();
-    let is_current = program.exists()
-        && extension::holds(&program, &fs::read(&running).or_cannot("read", &running)?);
+    let (running, program) = (running_program()?, home.program());
+    let is_current = has_running_program(home)?;
     if !is_current {
         if cfg!(windows) {
             // Windows will not replace a running program, but lets it be moved aside.
@@ -64,4 +65,19 @@ pub fn copy_into(home: &Home) -> Result<bool> {
         home::replace_file(&program, |draft| fs::copy(running, draft).map(drop))?;
     }
     Ok(extension::unpack(&home.extension())? || !is_current)
+}
+
+/// Whether the state folder holds this very build, and its extension.
+pub fn has_this_build(home: &Home) -> Result<bool> {
+    Ok(extension::is_unpacked_in(&home.extension()) && has_running_program(home)?)
+}
+
+fn has_running_program(home: &Home) -> Result<bool> {
+    let (running, program) = (running_program()?, home.program());
+    Ok(program.exists()
+        && extension::holds(&program, &fs::read(&running).or_cannot("read", &running)?))
+}
+
+fn running_program() -> Result<PathBuf> {
+    env::current_exe().or_cannot("find", Path::new("the running program"))
 }

@@ -26,13 +26,18 @@ impl Registration {
             let folder = browser.user_data_dir(Platform::CURRENT, &settings)?;
             let is_here = folder.join("Local State").exists()
                 || crate::managed::program_of(browser).is_some();
-            let place = match Platform::CURRENT {
-                Platform::Windows => Self::RegistryKey(browser.registry_key()),
-                _ => Self::Folder(folder),
-            };
+            let place = Self::of(browser, folder);
             (is_here || index == 0).then_some((is_here.then_some(browser.name), place))
         };
         Ok(BROWSERS.iter().enumerate().filter_map(place).collect())
+    }
+
+    /// Where `browser` looks, when it runs on the user data folder `folder`.
+    pub fn of(browser: &Browser, folder: PathBuf) -> Self {
+        match Platform::CURRENT {
+            Platform::Windows => Self::RegistryKey(browser.registry_key()),
+            _ => Self::Folder(folder),
+        }
     }
 
     /// What a browser that runs with this `--user-data-dir` reads.
@@ -67,13 +72,9 @@ impl Registration {
     pub fn remove(&self, home: &Home) -> Result<()> {
         let path = self.manifest_path(home);
         #[cfg(windows)]
-        if let Self::RegistryKey(key) = self {
-            let user = windows_registry::CURRENT_USER;
-            if user.open(key).and_then(|key| key.get_string("")).is_ok_and(|named| path == named) {
-                user.remove_tree(key)
-                    .map_err(std::io::Error::other)
-                    .or_cannot("remove", Path::new(key))?;
-            }
+        if let (Self::RegistryKey(key), true) = (self, self.is_announced(home)) {
+            let removed = windows_registry::CURRENT_USER.remove_tree(key);
+            removed.map_err(std::io::Error::other).or_cannot("remove", Path::new(key))?;
         }
         let bytes = if_present(fs::read(&path)).or_cannot("read", &path)?.unwrap_or_default();
         if serde_json::from_slice(&bytes)
@@ -86,7 +87,21 @@ impl Registration {
         Ok(())
     }
 
-    fn manifest_path(&self, home: &Home) -> PathBuf {
+    /// Whether a browser would look at [`Self::manifest_path`].
+    #[cfg_attr(
+        unix,
+        expect(unused_variables, reason = "only a registry key can name another path")
+    )]
+    pub fn is_announced(&self, home: &Home) -> bool {
+        #[cfg(windows)]
+        if let Self::RegistryKey(key) = self {
+            let named = windows_registry::CURRENT_USER.open(key).and_then(|key| key.get_string(""));
+            return named.is_ok_and(|named| self.manifest_path(home) == named);
+        }
+        true
+    }
+
+    pub fn manifest_path(&self, home: &Home) -> PathBuf {
         HostManifest::path_in(match self {
             Self::Folder(folder) => folder,
             Self::RegistryKey(_) => home.path(),
@@ -99,7 +114,7 @@ pub fn write_manifest(path: &Path, manifest: &HostManifest) -> Result<()> {
 }
 
 /// Where browsers keep their data, by the variables that they follow themselves.
-fn settings_folder() -> Result<PathBuf> {
+pub fn settings_folder() -> Result<PathBuf> {
     let variables: &[&str] = match Platform::CURRENT {
         Platform::Linux => &["CHROME_CONFIG_HOME", "XDG_CONFIG_HOME"],
         Platform::MacOs => &[],

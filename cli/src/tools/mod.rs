@@ -3,9 +3,11 @@
 mod batch;
 mod browsers;
 mod demo;
+mod doctor;
 mod find;
 mod internal;
 mod read;
+mod serve;
 pub mod sessions;
 mod setup;
 mod uninstall;
@@ -49,6 +51,8 @@ tools! {
     "Many commands": [batch::Batch],
     "Set up": [
         setup::Setup,
+        doctor::Doctor,
+        serve::Serve,
         setup::Extension,
         demo::Demo,
         uninstall::Uninstall,

@@ -41,6 +41,7 @@ impl Run for Uninstall {
                 .iter()
                 .try_for_each(|file| home::remove_file(file))?;
         }
+        home::remove_folder(&home.bridge())?;
         if self.purge {
             [home.managed(), home.captures()]
                 .iter()

@@ -78,6 +78,15 @@ impl Launch {
         origin.trim_start_matches("chrome-extension://").trim_end_matches('/').to_owned()
     }
 
+    /// Has the manifest name no program, as if the browser's sandbox hid it.
+    pub fn hide_host(&self) {
+        for manifest in fs::read_dir(self.folder.join("NativeMessagingHosts")).expect("setup ran") {
+            let path = manifest.expect("a host").path();
+            let hidden = fs::read_to_string(&path).expect("readable").replace("/bin/", "/hidden/");
+            fs::write(path, hidden).expect("writable");
+        }
+    }
+
     pub fn seed_preferences(&self) {
         let file_access = json!({ "newAllowFileAccess": self.profile.file_access });
         let mut preferences = json!({
@@ -201,25 +210,28 @@ impl Browser {
         wait_until("the host to end", || self.host_id() != Some(host));
     }
 
-    /// Stops the extension's worker, as Chrome may at any time, and waits until it has gone.
+    /// Stops the extension's worker, as Chrome may at any time, and waits for the next one.
     #[track_caller]
     pub fn stop_worker(&self) {
-        self.outlive_worker(|worker| worker.close());
-    }
-
-    /// Reloads the extension, as an upgrade does, and waits for its new worker.
-    #[track_caller]
-    pub fn reload_extension(&self) {
-        self.outlive_worker(|worker| drop(worker.try_eval("chrome.runtime.reload()")));
-    }
-
-    fn outlive_worker(&self, end: impl FnOnce(Inspector)) {
         let worker = self.worker();
         worker.eval("globalThis.isOld = true");
-        end(worker);
+        worker.close();
         wait_until("another worker", || {
             let worker = self.devtools.attach(&["service_worker"], &self.extension_id);
             worker.try_eval("'openPorts' in globalThis && !globalThis.isOld") == Ok(true.into())
+        });
+    }
+
+    /// Reloads the extension, as an upgrade does, and waits until its worker has gone.
+    #[track_caller]
+    pub fn reload_extension(&self) {
+        let worker = self.worker();
+        let old = worker.target_id().to_owned();
+        // By then nothing is attached to it, which would keep its target alive.
+        worker.eval("void setTimeout(() => chrome.runtime.reload(), 200)");
+        drop(worker);
+        wait_until("the worker to go", || {
+            self.devtools.targets().iter().all(|it| it["targetId"] != old)
         });
     }
 

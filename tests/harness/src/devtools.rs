@@ -48,7 +48,10 @@ impl DevTools {
             }
             // A target that goes away answers nothing more.
             let gone = message["method"] == "Target.detachedFromTarget"
-                && message["params"]["sessionId"].as_str() == session;
+                && message["params"]["sessionId"].as_str() == session
+                || message["method"] == "Inspector.targetCrashed"
+                    && method == "Page.crash"
+                    && message["sessionId"].as_str() == session;
             connection.events.push(message);
             if gone {
                 return Err("the target went away".to_owned());
@@ -90,7 +93,7 @@ impl DevTools {
         })
     }
 
-    pub(crate) fn attach_by_id(&self, target: &str) -> Option<Inspector<'_>> {
+    pub fn attach_by_id(&self, target: &str) -> Option<Inspector<'_>> {
         let params = json!({ "targetId": target, "flatten": true });
         let attached = self.try_send("Target.attachToTarget", params).ok()?;
         let session = attached["sessionId"].as_str()?.to_owned();
@@ -165,6 +168,11 @@ impl Inspector<'_> {
         self.send("Input.dispatchMouseEvent", event("mousePressed"));
         // The click may close its own page.
         self.try_send("Input.dispatchMouseEvent", event("mouseReleased")).ok();
+    }
+
+    /// Crashes the tab's process, with any other tab that shares it.
+    pub fn crash(self) {
+        self.try_send("Page.crash", json!({})).ok();
     }
 
     /// Closes the tab, or stops the worker.

@@ -12,6 +12,7 @@
 //! Judge by what the page or the server recorded, or over [`DevTools`], never by the CLI's word.
 //! Everything here panics when it fails, with what it knows. It runs on Linux.
 
+mod bridge;
 mod browser;
 mod cli;
 mod devtools;
@@ -22,6 +23,7 @@ mod server;
 mod waiting;
 mod widgets;
 
+pub use bridge::Serving;
 pub use browser::{Browser, Profile};
 pub use cli::{Call, Line, Outcome, Running};
 pub use devtools::{DevTools, Inspector};

@@ -4,12 +4,13 @@ use crate::browser::{self, Browser, Launch, OFFLINE_FLAGS, Profile};
 use crate::cli::{Call, Line, Outcome, Running};
 use crate::process::{Guarded, Sweeper, arguments_of, kill};
 use crate::waiting::{PATIENCE, poll, wait_until};
-use crate::{Inspector, Response, Server};
+use crate::{Inspector, Response, Server, Serving};
 use serde_json::Value;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tempfile::TempDir;
 
@@ -19,6 +20,7 @@ pub struct Builder {
     binary: PathBuf,
     profile: Option<Profile>,
     state_name: String,
+    bridge: bool,
 }
 
 impl Builder {
@@ -30,6 +32,12 @@ impl Builder {
     /// Runs no `setup` and starts no browser: for `--launch`, and for the CLI alone.
     pub fn no_browser(self) -> Self {
         Self { profile: None, ..self }
+    }
+
+    /// Whether browsers come over the WebSocket, and not by native messaging. Without this, they
+    /// do if `TABWIRE_TEST_BRIDGE` is set.
+    pub fn bridge(self, bridge: bool) -> Self {
+        Self { bridge, ..self }
     }
 
     /// Names the state folder, say with a space.
@@ -91,6 +99,7 @@ impl Builder {
             state: root.path().join(self.state_name),
             names: AtomicU32::new(1),
             browser: None,
+            serving: Mutex::default(),
             server: Server::start(),
             display,
             _sweeper: Sweeper::of(root.path()),
@@ -99,6 +108,7 @@ impl Builder {
         rig.write_chrome_wrapper();
         rig.serve("/__user", "<title>The user's own tab</title><body style='background:#00f'>");
         if let Some(profile) = self.profile {
+            rig.serving = self.bridge.then(|| rig.start_serving()).into();
             rig.browser = Some(rig.add_browser(profile));
             rig.wait_until_connected();
         }
@@ -114,6 +124,7 @@ pub struct Rig {
     names: AtomicU32,
     // Fields drop in this order: the browser before its display, and the folders last.
     browser: Option<Browser>,
+    pub(crate) serving: Mutex<Option<Serving>>,
     server: Server,
     display: Guarded,
     root: TempDir,
@@ -134,6 +145,7 @@ impl Rig {
             binary: binary.into(),
             profile: Some(Profile::default()),
             state_name: "state".into(),
+            bridge: std::env::var_os(crate::bridge::SWITCH).is_some(),
         }
     }
 
@@ -274,7 +286,11 @@ impl Rig {
             user_url: self.url_on("user.test", "/__user"),
         };
         launch.seed_preferences();
-        launch.start()
+        let Some(serving) = &*self.serving.lock().unwrap() else { return launch.start() };
+        launch.hide_host();
+        let browser = launch.start();
+        browser.store_setting("bridge", serving.code.as_str().into());
+        browser
     }
 
     /// Quits the browser if it still runs, and starts it again on the same profile.
@@ -320,6 +336,7 @@ impl Drop for Rig {
     fn drop(&mut self) {
         self.launched().into_iter().for_each(kill);
         self.browser = None;
+        self.serving = Mutex::default();
         // Dying processes can still add a file while the folder is being removed.
         if !std::thread::panicking() {
             wait_until("launched browsers to end", || self.launched().is_empty());

@@ -48,6 +48,11 @@ pub fn create_in_background() -> Pending<Tab> {
     call("tabs.create", [json!({ "url": "about:blank", "active": false })])
 }
 
+/// Opens the tab's URL again, in the background of its window.
+pub fn create_beside(tab: &Tab) -> Pending<Tab> {
+    call("tabs.create", [json!({ "url": tab.url, "windowId": tab.window_id, "active": false })])
+}
+
 /// Opens a window with one blank tab, without taking the focus.
 pub fn create_window() -> Pending<Window> {
     call("windows.create", [json!({ "url": "about:blank", "focused": false })])

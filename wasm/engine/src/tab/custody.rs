@@ -8,7 +8,7 @@ use tabwire_chrome::{debugger, tabs};
 use tabwire_protocol::{Error, Millis};
 
 /// How long a page has to say whether it holds edits.
-const ASKING: Millis = Millis(3_000);
+const ASKING: Millis = Millis(20_000);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Custody {
@@ -78,6 +78,9 @@ impl Tab {
     /// does not answer might hold anything.
     pub async fn may_hold_edits(self: &Rc<Self>) -> bool {
         let asked = async {
+            if self.page().await?.url == "about:blank" {
+                return Ok(false);
+            }
             self.attach().await?;
             let inherited = self.state().custody.inherited;
             for frame in self.main_frame().with_descendants() {

@@ -34,14 +34,14 @@ impl Tab {
         let Some(death) = self.how_it_died().await else { return attached };
         cx.allow(Millis(LOADING.0 + cx.patience().0));
         self.let_go().await;
-        tabs::reload(self.chrome_id()).await.or_refused("reload the tab")?;
+        let remark = self.load_again().await.or_refused("load the tab again")?;
         let give_up = Instant::after(LOADING);
         let is_loading = |tab: tabs::Tab| tab.discarded || tab.status != "complete";
         while !give_up.has_passed() && tabs::get(self.chrome_id()).await.is_ok_and(is_loading) {
             clock::sleep(Millis(15)).await;
         }
         let loss = format!(
-            "tab {} had {death}, and was loaded again; its refs and anything typed in it are lost",
+            "tab {} had {death}, and was loaded again; its refs and anything typed in it are lost{remark}",
             self.id
         );
         if cx.behaviour.changes && cx.behaviour.needs > Level::None {
@@ -50,5 +50,26 @@ impl Tab {
         }
         cx.note(loss);
         self.attach().await
+    }
+
+    /// Chrome gives a discarded tab no size, and so no input, until it is next in front. One that
+    /// is only the agent's is therefore swapped for a new one, under the same name.
+    async fn load_again(&self) -> tabwire_chrome::Result<&'static str> {
+        let old = tabs::get(self.chrome_id()).await?;
+        let custody = self.state().custody;
+        if !old.discarded || custody.may_be_the_users() {
+            tabs::reload(old.id).await?;
+            return Ok(if old.discarded {
+                "; it takes input after `tabwire tab show`"
+            } else {
+                ""
+            });
+        }
+        let new = tabs::create_beside(&old).await?;
+        self.on_replaced(new.id);
+        tabs::set_discardable(new.id, false);
+        _ = tabs::add_to_group(new.id, old.group_id).await;
+        tabs::remove(old.id).await?;
+        Ok(", and so is its history")
     }
 }
