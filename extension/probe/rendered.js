@@ -144,7 +144,7 @@ function renderedText(root, skipEditing) {
   return [...pieces, text];
 }
 
-/** The tags that say something about a text. Any other is written as a div or a span. */
+/** The tags that say something about a text. Any other block is written as a div. */
 const MEANINGFUL_TAGS = new Set(
   `a article aside b blockquote br caption code dd del dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 header hr i
    img li main nav ol p pre s section strong table tbody td tfoot th thead tr ul`.split(/\s+/),
@@ -167,10 +167,15 @@ function renderedHtml() {
     enter(element, { display, visibility }) {
       const { localName } = element;
       const isKnown = MEANINGFUL_TAGS.has(localName) && (localName !== "img" || visibility === "visible");
-      const tag = isKnown ? localName : isInline(display) ? "span" : "div";
+      const tag = isKnown ? localName : "div";
       // Words in boxes of their own are apart, whatever their tag.
       const edge = /^(inline|contents|ruby)$/.test(display) || preDepth ? "" : " ";
-      if (++depth > DEEPEST_TAG) return isInline(display) ? edge : "<br>";
+      // In a span, the converter would run blocks together, and components are inline by default.
+      const isBare = ++depth > DEEPEST_TAG || (!isKnown && isInline(display));
+      if (isBare) {
+        html += edge;
+        return isInline(display) ? edge : "<br>";
+      }
       html += `${edge}<${tag}`;
       for (const name of ["class", "id", "role", "alt", "start", "colspan", "rowspan"]) {
         const value = unshadowed.getAttribute.call(element, name);

@@ -56,7 +56,8 @@ fn gives_the_drawn_page_as_markdown_with_the_login() {
         composed,
         "# Open root",
         "Closed root: **Slotted first**",
-        "## Payment\n\nDeep in the third frame"
+        "Closed button\n\n## Payment\n\nDeep in the third frame",
+        "After deep\n\nIn a srcdoc frame"
     );
     assert_lacks!(composed, "Never slotted", "hidden frame", "navy");
 }

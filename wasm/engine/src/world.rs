@@ -202,9 +202,8 @@ impl Frame {
     async fn make_world(&self) -> Result<()> {
         let has_world = || self.tab.state().frames.probe_world(&self.id).is_some();
         let loader = || self.tab.state().frames.get(&self.id).map(|frame| frame.loader_id.clone());
-        let is_on_the_web = || {
-            let frames = &self.tab.state().frames;
-            frames.get(&frames.main).is_some_and(|main| main.url.starts_with("http"))
+        let is_on_the_web = |frame: &Frame| {
+            self.tab.state().frames.get(&frame.id).is_some_and(|it| it.url.starts_with("http"))
         };
         let (before, _one_at_a_time) = (loader(), self.tab.injecting.lock().await);
         if has_world() {
@@ -212,13 +211,19 @@ impl Frame {
         }
         // Injection answers only when every frame has, and any of them may be stuck.
         let injected = async {
-            // A page announces its commit before the browser has taken it in, and until then
-            // Chrome refuses on the strength of the old URL.
-            while tabs::inject(self.tab.chrome_id(), "world.js").await.is_err() && is_on_the_web() {
+            // A page announces its commit before the browser has taken it in. Until then Chrome
+            // injects into the old document, or refuses on the strength of its URL.
+            loop {
+                let refused = tabs::inject(self.tab.chrome_id(), "world.js").await.is_err();
+                // The world's announcement travels apart from that answer, but ahead of this one.
+                self.send::<Ignored>("Runtime.getIsolateId", json!({})).await?;
+                let may_yet =
+                    is_on_the_web(&self.tab.main_frame()) && (refused || is_on_the_web(self));
+                if has_world() || !may_yet || loader() != before {
+                    return Ok(());
+                }
                 clock::sleep(tabwire_protocol::Millis(2)).await;
             }
-            // The world's announcement travels apart from that answer, but ahead of this one.
-            self.send::<Ignored>("Runtime.getIsolateId", json!({})).await.map(drop)
         };
         let announced = self.tab.until(|state| state.frames.probe_world(&self.id).map(drop));
         let waited =
