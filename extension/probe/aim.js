@@ -4,7 +4,7 @@
 
 const OPERABLE =
   "a[href], button, input, select, textarea, summary, iframe, [role=button], [role=link], " +
-  "[role=checkbox], [role=menuitem], [role=tab], [role=option]";
+  "[role=checkbox], [role=menuitem], [role=tab], [role=option], [role=treeitem]";
 
 /**
  * The element and all that it is drawn inside, through slots and shadow roots.
@@ -78,6 +78,9 @@ function hasEditContext(element) {
 function reach(surface, element) {
   const own = [...surface.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
   const spots = [0.5, 0.5, 0.25, 0.5, 0.75, 0.5, 0.5, 0.2, 0.5, 0.8, 0.03, 0.1, 0.97, 0.9];
+  // The middle of an open folder is one of the items in it.
+  const others = element.matches("li") ? `${OPERABLE}, li` : OPERABLE;
+  const isAnotherControl = (/** @type {Element} */ e) => e !== element && e.matches(others);
   let cover, onInnerControl;
   // Each line of a wrapped link is a box of its own; the middle of them all may be empty.
   for (const box of (own.length > 0 ? own : contentBoxes(surface)).slice(0, 8)) {
@@ -89,7 +92,7 @@ function reach(surface, element) {
       const line = hit ? lineage(hit) : [];
       const depth = line.indexOf(surface);
       if (depth < 0) cover ??= hit;
-      else if (!line.slice(0, depth).some((e) => e !== element && e.matches(OPERABLE))) return { point };
+      else if (!line.slice(0, depth).some(isAnotherControl)) return { point };
       // A card's own Delete button, or a link in a label, is not the card or the label.
       else if (surface === element) onInnerControl ??= point;
     }

@@ -28,7 +28,6 @@ function fieldFacts(target) {
   const isInput = field instanceof HTMLInputElement;
   const isText = isInput || field instanceof HTMLTextAreaElement;
   const attribute = (/** @type {string} */ name) => field.getAttribute(name) ?? "";
-  const isToggle = isInput && (field.type === "checkbox" || field.type === "radio");
   return {
     number: numberOf(field),
     tag: field.localName,
@@ -39,10 +38,21 @@ function fieldFacts(target) {
     maxLength: isText && field.maxLength >= 0 ? field.maxLength : null,
     secret: isSecret(field),
     suggests: field.matches("[role=combobox], [aria-autocomplete], [aria-haspopup], [list], [type=search]"),
-    checked: isToggle
-      ? field.indeterminate ? "mixed" : String(field.checked)
-      : attribute("aria-checked") || attribute("aria-pressed"),
+    checked: checkedState(field),
   };
+}
+
+/**
+ * @param {Element} field
+ * @returns {"true" | "false" | "mixed" | null} null if it is no toggle.
+ */
+function checkedState(field) {
+  if (field instanceof HTMLInputElement && (field.type === "checkbox" || field.type === "radio")) {
+    return field.indeterminate ? "mixed" : field.checked ? "true" : "false";
+  }
+  const said = (field.getAttribute("aria-checked") || field.getAttribute("aria-pressed"))?.toLowerCase();
+  if (said === "true" || said === "false" || said === "mixed") return said;
+  return field.matches("[role=checkbox], [role=radio], [role=switch]") ? "false" : null;
 }
 
 /** The element that keys go to, through shadow roots. */
@@ -89,16 +99,15 @@ function noteEntry(event) {
 /**
  * Focuses a field, and selects all of it or puts the caret at its end.
  * @param {HTMLElement} field
- * @param {"all" | "end" | "keep"} selection
+ * @param {"all" | "end"} selection
  */
 function prepareField(field, selection) {
   const focus = takeFocus(field);
   entered.clear();
   addEventListener("beforeinput", noteEntry, true);
   const isText = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  if (selection === "keep" || !focus.focused) {
-    // The caret stays where it is.
-  } else if (isText) {
+  if (!focus.focused) return focus;
+  if (isText) {
     field.select();
     // `setSelectionRange` throws on email and number inputs.
     if (selection === "end") getSelection()?.modify("move", "forward", "documentboundary");
@@ -139,14 +148,12 @@ function heldBy(field) {
 function readField(number) {
   const field = elementOf(number);
   if (!field) return null;
-  const others = [...entered].filter((other) => other !== field && other.isConnected);
-  const isBad = field instanceof HTMLInputElement && field.validity.badInput;
+  // Text that went to another field from the start was stolen, and did not overflow.
+  const others = entered.has(field) ? [...entered].filter((other) => other !== field && other.isConnected) : [];
   return {
-    value: heldBy(field),
+    value: [field, ...others].map(heldBy).join(""),
     present: field.isConnected,
-    badInput: isBad,
-    overflow: others.map(heldBy),
-    grew: watching?.grew ?? false,
+    appeared: (watching?.appeared ?? []).map((element) => element.textContent.slice(0, 1000)),
   };
 }
 
@@ -232,7 +239,7 @@ function controlState(element) {
   return {
     disabled: isDisabled(element),
     focused: focused === element || focused === fieldOf(element),
-    checked: fieldFacts(element).checked,
+    checked: checkedState(fieldOf(element)),
   };
 }
 

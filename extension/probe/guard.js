@@ -4,7 +4,8 @@
 /**
  * @typedef {object} Guard
  * @property {Element} element
- * @property {"unseen" | "hit" | "missed"} landing
+ * @property {"unseen" | "hit" | "slipped" | "missed"} landing
+ * @property {Point} [at] Where the pointer was.
  * @property {DOMRect} box Where the element was when it was pressed.
  * @property {string} [newTab] The link that would have opened a tab in front of the user.
  * @property {AbortController} listening
@@ -36,10 +37,16 @@ function arm(element, gesture) {
   /** @param {Event} event */
   const watch = (event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    const at = { x: event.clientX, y: event.clientY };
+    const isOver = () => {
+      const hit = topmostAt(at);
+      return hit !== null && lineage(hit).some((e) => surfaces.includes(e));
+    };
     if (mine.landing === "unseen") {
-      const hit = topmostAt({ x: event.clientX, y: event.clientY });
-      mine.landing = hit && lineage(hit).some((e) => surfaces.includes(e)) ? "hit" : "missed";
-      mine.box = element.getBoundingClientRect();
+      Object.assign(mine, { landing: isOver() ? "hit" : "missed", at, box: element.getBoundingClientRect() });
+    } else if (mine.landing === "hit" && event.type === "pointerup" && !isOver()) {
+      // What opens on the press may rightly cover the element, or take its place.
+      if (reach(element, element).point) mine.landing = "slipped";
     }
     if (mine.landing === "missed" && gesture !== "hover" && performance.now() < expiry) {
       event.preventDefault();
@@ -77,14 +84,29 @@ function linkOf(element) {
   return linkAround(element)?.href;
 }
 
-/** Where the input landed, and how far the element has moved since. */
+/** Where the input landed, and how far the pointer must go to stay on the element. */
 function landing() {
-  if (!guard) return { landing: "unseen", moved: { x: 0, y: 0 } };
-  const { element, box, newTab } = guard;
+  const still = { x: 0, y: 0 };
+  if (!guard?.at) return { landing: "unseen", moved: still };
+  const { element, box, at, newTab } = guard;
   const now = element.getBoundingClientRect();
   const isSame = now.width === box.width && now.height === box.height;
-  const moved = isSame ? { x: now.x - box.x, y: now.y - box.y } : { x: 0, y: 0 };
+  const isLeft = at.x < now.left || at.x > now.right || at.y < now.top || at.y > now.bottom;
+  const point = !isSame && isLeft ? reach(element, element).point : undefined;
+  const moved = isSame ? { x: now.x - box.x, y: now.y - box.y } : point ? { x: point.x - at.x, y: point.y - at.y } : still;
   return { landing: guard.landing, moved, newTab };
+}
+
+/** As `landing`, once the element has a size: an icon that is swapped on hover has none while it loads. */
+async function pressLanding() {
+  const isEmpty = (/** @type {DOMRect} */ box) => box.width === 0 || box.height === 0;
+  const until = performance.now() + 1000;
+  while (guard?.landing === "hit" && performance.now() < until) {
+    const { element, box } = guard;
+    if (isEmpty(box) || !element.checkVisibility() || !isEmpty(element.getBoundingClientRect())) break;
+    await drawn();
+  }
+  return landing();
 }
 
 function disarm() {

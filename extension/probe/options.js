@@ -38,6 +38,22 @@ function shownOptions() {
 }
 
 /**
+ * The items of a list that floats against the field, as suggestions without ARIA roles do.
+ * @param {Element} box
+ */
+function itemsAgainst(box) {
+  const { left, right, top, bottom } = box.getBoundingClientRect();
+  const floatsAgainst = (/** @type {Element} */ list) => {
+    const at = list.getBoundingClientRect();
+    const gap = Math.min(Math.abs(at.top - bottom), Math.abs(top - at.bottom));
+    const floats = (/** @type {Element} */ e) => !e.contains(box) && /absolute|fixed/.test(getComputedStyle(e).position);
+    return gap < 24 && at.left < right && at.right > left && lineage(list).slice(0, 3).some(floats);
+  };
+  const lists = everyElement().filter((element) => element.matches("ul, ol") && !element.querySelector(OPTIONS) && floatsAgainst(element));
+  return lists.flatMap((list) => [...list.children].filter(isShown));
+}
+
+/**
  * The options on show for a combobox: those in the list that it names, or else any.
  * @param {Element} box
  */
@@ -52,7 +68,7 @@ function popupOptions(box) {
     multiple: Boolean(list),
     expanded: box.getAttribute("aria-expanded") === "true",
     owned: own.length > 0,
-    options: (own.length > 0 ? own : all).map(optionFacts),
+    options: (own.length > 0 ? own : [...all, ...itemsAgainst(box)]).map(optionFacts),
   };
 }
 

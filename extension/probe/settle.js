@@ -5,20 +5,42 @@
  * @property {Element | undefined} element What is acted on. Its own looks are no result.
  * @property {MutationObserver} observer
  * @property {Set<Animation>} earlier
- * @property {number} timer
+ * @property {number} timer The number that the latest timer has, unless the page has set one.
  * @property {boolean} changed
- * @property {boolean} grew Whether a new element has come on screen.
+ * @property {number} changes How many there have been that a clock could not have made.
+ * @property {Element[]} appeared The first few elements that have come on screen.
  * @property {() => void} [onChange]
  */
 
 /** @type {Watching | undefined} */
 let watching;
 
+const MOST_APPEARED = 50;
+
+/**
+ * Sets a timer that is not taken for one of the page's.
+ * @param {() => void} then
+ * @param {number} [delay]
+ */
+function ownTimer(then, delay) {
+  if (watching) watching.timer += 1;
+  return setTimeout(then, delay);
+}
+
 /** Timers are numbered in order across all of a document's worlds. */
 function latestTimer() {
-  const timer = setTimeout(() => {});
+  const timer = ownTimer(() => {});
   clearTimeout(timer);
   return timer;
+}
+
+/**
+ * Whether all that a node shows is a few words with a number among them.
+ * @param {Node} node
+ */
+function mayBeClock(node) {
+  const only = node instanceof Text ? node : node.firstChild;
+  return only instanceof Text && only === (node.lastChild ?? node) && only.length < 30 && /\d/.test(only.data);
 }
 
 /** @param {Element} [element] */
@@ -29,7 +51,12 @@ function beginWatching(element) {
     for (const { type, target, addedNodes } of records) {
       if (type === "attributes" && target === element) continue;
       mine.changed = true;
-      mine.grew ||= [...addedNodes].some((node) => node instanceof Element && node.checkVisibility());
+      if (mayBeClock(target)) continue;
+      mine.changes += 1;
+      for (const node of addedNodes) {
+        const hasRoom = mine.appeared.length < MOST_APPEARED;
+        if (hasRoom && node instanceof Element && node.checkVisibility()) mine.appeared.push(node);
+      }
       mine.onChange?.();
     }
   });
@@ -37,7 +64,7 @@ function beginWatching(element) {
   for (const root of [document, element?.getRootNode()]) if (root) observer.observe(root, everything);
   const earlier = new Set(document.getAnimations());
   /** @type {Watching} */
-  const mine = { element, observer, earlier, timer: latestTimer(), changed: false, grew: false };
+  const mine = { element, observer, earlier, timer: latestTimer(), changed: false, changes: 0, appeared: [] };
   watching = mine;
   // No reply takes this long, and the page should not pay for an observer that nobody asks.
   AbortSignal.timeout(5000).addEventListener("abort", () => observer.disconnect());
@@ -54,18 +81,18 @@ function endWatching() {
  */
 function drawn() {
   return new Promise((resolve) => {
-    const undrawn = setTimeout(resolve, 250);
-    if (watching) watching.timer += 1;
+    const undrawn = ownTimer(resolve, 250);
     requestAnimationFrame(() => resolve(clearTimeout(undrawn)));
   });
 }
 
 /** Waits for the next frame, then reports what the input has set going. */
 async function nextFrame() {
-  const beganTimer = watching ? latestTimer() > watching.timer + 1 : false;
+  const beganTimer = watching ? latestTimer() > watching.timer : false;
   await drawn();
-  await new Promise((resolve) => setTimeout(resolve));
-  return { beganTimer, changed: watching?.changed ?? false, animatesFor: animatesFor() };
+  await new Promise((resolve) => ownTimer(() => resolve(null)));
+  const { changed = false, changes = 0 } = watching ?? {};
+  return { beganTimer, changed, changes, animatesFor: animatesFor() };
 }
 
 /** How many milliseconds are left of the entrances and exits that the input began. */
@@ -84,13 +111,35 @@ function animatesFor() {
 }
 
 /**
- * Resolves when the document next changes.
+ * Resolves once the document has changed more often than `changes`, or the time is up. That is kept
+ * here, so that the page's own shorter timers come first however slow the machine is.
+ * @param {number} changes
+ * @param {number} millis
  * @returns {Promise<void>}
  */
-function nextChange() {
+function nextChange(changes, millis) {
   return new Promise((resolve) => {
-    if (watching) watching.onChange = resolve;
-    else resolve();
+    if (watching?.changes !== changes) return resolve();
+    watching.onChange = resolve;
+    ownTimer(resolve, millis);
+  });
+}
+
+/**
+ * Whether no text or element comes or goes under `root` for that long.
+ * @param {Node | null} root null for the whole document
+ * @param {number} millis
+ * @returns {Promise<boolean>}
+ */
+function staysStill(root, millis) {
+  return new Promise((resolve) => {
+    const end = (/** @type {boolean} */ wasStill) => {
+      observer.disconnect();
+      resolve(wasStill);
+    };
+    const observer = new MutationObserver(() => end(false));
+    observer.observe(root ?? document, { subtree: true, childList: true, characterData: true });
+    ownTimer(() => end(true), millis);
   });
 }
 

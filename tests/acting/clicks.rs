@@ -98,6 +98,18 @@ fn a_press_that_the_page_dodges_lands_on_nothing_else() {
 }
 
 #[test]
+fn a_release_follows_an_icon_that_is_redrawn_under_the_press() {
+    let t = rig!();
+    t.page(
+        "<style>i { display: inline-block; width: 20px; height: 20px }</style>
+         <i id=like onclick=\"record('like')\" onpointerdown=\"style.width = 0;
+           setTimeout(() => style.cssText = 'width: 16px; margin-left: 50px', 100)\"></i>",
+    );
+    assert_lacks!(t.ok("click #like"), "unverified");
+    assert_eq!(t.recorded(), ["like"]);
+}
+
+#[test]
 fn a_click_whose_answer_is_lost_happens_once() {
     let t = rig!();
     let gate = Gate::default();
@@ -168,13 +180,18 @@ fn check_reads_the_state_back() {
          <label><input id=far type=checkbox style='position: absolute; left: -999px' onchange='record(checked)'>
            I agree to <a href=/terms>the long terms and conditions</a></label>
          <label><input id=large type=radio hidden onchange=\"record('large')\">Large</label>
-         <input id=stuck type=checkbox onclick='return false'><p id=text>Text</p>",
+         <input id=stuck type=checkbox onclick='return false'><p id=text>Text</p>
+         <i id=bare role=switch onclick=\"record('bare')\">Off</i>
+         <i id=slow role=checkbox aria-checked=mixed onclick=\"record('slow')\">Some</i>",
     );
     for line in ["check #aria", "check #aria", "uncheck #aria", "check #far", "check #large"] {
         t.ok(line);
     }
     assert_eq!(t.recorded(), ["true", "false", "true", "large"]);
     t.fails("check #stuck").says("is not checked");
+    assert_has!(t.ok("uncheck #bare"), "already unchecked");
+    t.fails("check #slow").says("is not checked");
+    assert_eq!(t.recorded()[4..], ["slow"]);
     t.fails("uncheck #large").says("radio button");
     assert_eq!(t.code("check #text"), "wrong_kind");
 }

@@ -178,3 +178,32 @@ fn a_password_managers_menu_does_not_stop_the_typing() {
     assert_eq!(t.recorded(), ["correct-horse"]);
     assert_has!(said, "set aside another extension's frame");
 }
+
+#[test]
+fn form_sets_each_kind_of_field_and_says_how_far_it_got() {
+    let t = rig!();
+    t.page(
+        "<form id=f><label>Name <input name=who></label><label>Born <input name=born type=date></label>
+         <label>Country <select name=land><option>Chile<option>Peru</select></label>
+         <label><input name=news type=checkbox> Newsletter</label>
+         <label>Code <input name=code maxlength=3></label></form>",
+    );
+    let sent = || t.judge("String(new URLSearchParams(new FormData(f)))");
+    t.ok("form 'Name=Ana = Eva' Born=1990-02-03 Country=peru Newsletter=yes");
+    assert_eq!(sent(), "who=Ana+%3D+Eva&born=1990-02-03&land=Peru&news=on&code=");
+    t.fails("form Name=Bo Code=12345 Country=Chile").says("set 1 of 3 fields").says("cut the text");
+    assert_eq!(sent(), "who=Bo&born=1990-02-03&land=Peru&news=on&code=123");
+    t.fails("form Newsletter=maybe").says("takes true or false");
+}
+
+#[test]
+fn text_that_does_not_stay_in_its_field_is_no_success() {
+    let t = rig!();
+    t.page(
+        "<input id=robbed onkeydown='thief.focus()'><input id=thief>
+         <input id=late onkeyup=\"value = ''\"><input id=redrawn oninput=\"outerHTML = '<input>'\">",
+    );
+    t.fails("type #robbed abc").says("holds nothing");
+    t.fails("fill #late abc").says("holds nothing");
+    assert_has!(t.ok("fill #redrawn abc"), "unverified");
+}

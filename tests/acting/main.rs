@@ -4,6 +4,8 @@ mod clicks;
 mod dialogs;
 mod fields;
 mod gestures;
+mod keys;
 mod replies;
+mod settling;
 mod tabs;
 mod widgets;

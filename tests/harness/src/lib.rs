@@ -20,6 +20,7 @@ mod process;
 mod response;
 mod rig;
 mod server;
+mod socket;
 mod waiting;
 mod widgets;
 
@@ -31,6 +32,7 @@ pub use response::Response;
 pub use rig::{Builder, Rig};
 pub use serde_json::{Value, json};
 pub use server::{Gate, Request, Server};
+pub use socket::serve_socket;
 pub use waiting::{eventually, wait_until};
 
 /// Starts a [`Rig`] on this package's binary. Arguments are [`Builder`] calls:

@@ -10,6 +10,7 @@ use crate::tab::{Accepting, Mark, Stage, Tab};
 use serde::Deserialize;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use tabwire_model::NO_CHANGE;
 use tabwire_protocol::{Behaviour, Code, Error, Millis, Observation, Result};
 
 /// How long requests are waited for. A long poll never ends, and must not hold up the reply.
@@ -35,17 +36,23 @@ pub struct Watch<'a> {
     /// The frame whose probe is watching what the input sets going.
     frame: RefCell<Option<Frame>>,
     late_answer: Cell<bool>,
+    /// What the probe last saw there.
+    drawn: Cell<Drawn>,
+    /// When the timers that the input set will have had their time.
+    timers_until: Cell<Option<Instant>>,
     downloads_before: u32,
     _accepting: Accepting,
     _hold: Option<files::Hold>,
 }
 
 /// What the probe saw by the frame after the input.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Drawn {
     began_timer: bool,
     changed: bool,
+    /// How many times it has changed, clocks aside.
+    changes: u32,
     animates_for: Millis,
 }
 
@@ -54,10 +61,21 @@ impl<'a> Watch<'a> {
         let mark = tab.state().loading.mark();
         let _accepting = tab.accept_dialogs(cx.options.accept_dialog);
         tab.update(|state| state.windows_expected = 0);
-        let (frame, late_answer) = Default::default();
+        let (frame, late_answer, drawn, timers_until) = Default::default();
         let downloads_before = cx.session.downloads.begun();
         let _hold = cx.behaviour.changes.then(|| files::Hold::new(tab));
-        Self { cx, tab: tab.clone(), mark, frame, late_answer, downloads_before, _accepting, _hold }
+        Self {
+            cx,
+            tab: tab.clone(),
+            mark,
+            frame,
+            late_answer,
+            drawn,
+            timers_until,
+            downloads_before,
+            _accepting,
+            _hold,
+        }
     }
 
     pub fn mark(&self) -> Mark {
@@ -74,7 +92,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Typing is often answered twice: at once, and again when it pauses.
+    /// Typing and hovering are often answered twice: at once, and again after a pause.
     pub fn expect_a_late_answer(&self) {
         self.late_answer.set(true);
     }
@@ -150,6 +168,10 @@ impl<'a> Watch<'a> {
             }
             .await;
             match seen {
+                // What changed at once was only a highlight, as on a menu that opens after a delay.
+                Ok((None, view)) if view == NO_CHANGE && self.may_answer_late() => {
+                    self.wait_for_timers().await;
+                }
                 Ok((busy, view)) => {
                     observation.events.extend(self.page_trouble().into_iter().chain(busy));
                     observation.view = view;
@@ -194,17 +216,21 @@ impl<'a> Watch<'a> {
     /// Waits for navigations, requests and the next frame. Says what it gave up on, if anything.
     async fn settle(&self, give_up: Instant) -> Result<Option<String>> {
         let mut requests_until = None;
-        let (mut may_wait_for_timers, mut may_wait_for_animation) = (true, true);
+        let mut may_wait_for_animation = true;
         loop {
             if let Some(waiting) = self.arrive(give_up).await? {
                 return Ok(Some(waiting));
             }
             let before_frame = self.tab.state().loading.mark();
-            let frame = self.frame.borrow().clone().unwrap_or_else(|| self.tab.main_frame());
+            let watched = self.frame.borrow().clone();
+            let frame = watched.clone().unwrap_or_else(|| self.tab.main_frame());
             let drawn = self.unless_leaving(frame.probe::<Drawn>("nextFrame", ()));
             let Some(drawn) = clock::within(ANSWER, drawn).await.transpose()? else {
                 return Ok(Some(BUSY.to_owned()));
             };
+            // With no input of this command's, the probe is telling of an earlier one's.
+            let drawn = if watched.is_some() { drawn } else { Drawn::default() };
+            self.drawn.set(drawn);
             self.admit_windows().await?;
             let waiting: Vec<_> = self.tab.state().loading.unfinished_since(self.mark).collect();
             if !waiting.is_empty() || self.tab.state().loading.has_requested_since(before_frame) {
@@ -219,15 +245,11 @@ impl<'a> Watch<'a> {
                     s.loading.unfinished_since(self.mark).next().is_none().then_some(())
                 });
                 clock::within(until.remaining(), self.unless_leaving(quiet)).await.transpose()?;
-            } else if may_wait_for_timers
-                && drawn.began_timer
+            } else if drawn.began_timer
+                && self.timers_until.get().is_none()
                 && (self.late_answer.get() || !drawn.changed)
             {
-                may_wait_for_timers = false;
-                let requested =
-                    self.tab.until(|s| s.loading.has_requested_since(before_frame).then_some(()));
-                let answered = clock::race(frame.probe::<()>("nextChange", ()), requested);
-                clock::within(TIMERS, self.unless_leaving(answered)).await.transpose()?;
+                self.wait_for_timers().await;
             } else if may_wait_for_animation
                 && (Millis(1)..=ANIMATION).contains(&drawn.animates_for)
             {
@@ -237,6 +259,23 @@ impl<'a> Watch<'a> {
                 return Ok(None);
             }
         }
+    }
+
+    fn may_answer_late(&self) -> bool {
+        self.drawn.get().began_timer && !self.timers_until.get().is_some_and(Instant::has_passed)
+    }
+
+    /// Waits for the page's next change or request, while the input's timers may yet bring one.
+    async fn wait_for_timers(&self) {
+        let until = self.timers_until.get().unwrap_or_else(|| Instant::after(TIMERS));
+        self.timers_until.set(Some(until));
+        let Some(frame) = self.frame.borrow().clone() else { return };
+        let now = self.tab.state().loading.mark();
+        let requested = self.tab.until(|s| s.loading.has_requested_since(now).then_some(()));
+        let changed =
+            frame.probe::<()>("nextChange", (self.drawn.get().changes, until.remaining()));
+        // Whatever ends the wait, the next look finds it.
+        clock::within(ANSWER, self.unless_leaving(clock::race(changed, requested))).await;
     }
 
     /// Gives the tabs that the page has opened a moment to join the session. A blocked one never does.

@@ -1,5 +1,6 @@
 //! The state that a target is in, for `is`, `expect` and `wait`.
 
+use crate::actions::Checked;
 use crate::context::Context;
 use crate::targets;
 use serde::Deserialize;
@@ -11,8 +12,7 @@ use tabwire_protocol::{Code, Error, Handler, Result, Target};
 struct Facts {
     disabled: bool,
     focused: bool,
-    /// "true", "false", "mixed", or empty if it has no such state.
-    checked: String,
+    checked: Option<Checked>,
 }
 
 /// `None` if `target` is in `state`, and otherwise what it is instead.
@@ -37,10 +37,10 @@ pub async fn differs(cx: &Context, target: &Target, state: State) -> Result<Opti
         });
     }
     let facts: Facts = targets::one(cx, target).await?.probe("controlState", ()).await?;
-    let checked = match facts.checked.as_str() {
-        "true" => "checked",
-        "mixed" => "partly checked",
-        "" if matches!(state, State::Checked | State::Unchecked) => {
+    let checked = match facts.checked {
+        Some(Checked::Yes) => "checked",
+        Some(Checked::Partly) => "partly checked",
+        None if matches!(state, State::Checked | State::Unchecked) => {
             let message = format!("{target} is not something that can be checked");
             return Err(Error::new(Code::WrongKind, message, "Name the checkbox itself."));
         }

@@ -1,8 +1,9 @@
 //! `wait`.
 
-use crate::clock;
+use crate::clock::{self, Instant};
 use crate::context::Context;
 use crate::eval::Script;
+use crate::frame::Element;
 use crate::observe::Watch;
 use crate::rendered::{self, Editing};
 use crate::states::{self, unmet};
@@ -14,6 +15,10 @@ use tabwire_protocol::{Code, Error, Handler, Millis, Observation, Result, Target
 
 /// How long the network must be quiet to count as idle.
 const IDLE: Millis = Millis(500);
+/// How long a change that comes in pieces must pause to count as settled.
+const PAUSE: Millis = Millis(200);
+/// How long a change that never pauses is followed.
+const SETTLING: Millis = Millis(2_000);
 
 impl Handler<Wait> for Context {
     async fn handle(&self, command: Wait) -> Result<Observation> {
@@ -66,11 +71,31 @@ async fn check(cx: &Context, command: &Wait) -> Result<String> {
                 Some(target) => Some(targets::one(cx, target).await?),
                 None => None,
             };
-            let has_changed = sight::has_changed(cx, root.as_ref()).await?;
-            has_changed.then(String::new).ok_or_else(|| unmet("nothing has changed".to_owned()))
+            if !sight::has_changed(cx, root.as_ref()).await? {
+                return Err(unmet("nothing has changed".to_owned()));
+            }
+            let has_settled = settles(cx, root.as_ref()).await?;
+            Ok(if has_settled { "" } else { "it is still changing" }.to_owned())
         }
         _ => Err(Error::new(Code::Usage, "nothing to wait for", "See `tabwire wait --help`.")),
     }
+}
+
+/// Waits until the page, or `root`, stops changing, and says whether it did.
+async fn settles(cx: &Context, root: Option<&Element>) -> Result<bool> {
+    let (frame, give_up) = (cx.tab().await?.scope(), Instant::after(SETTLING));
+    cx.allow(Millis(2 * SETTLING.0));
+    while !give_up.has_passed() {
+        let is_still = match root {
+            Some(root) => root.probe("staysStill", [PAUSE]).await,
+            None => frame.probe("staysStill", ((), PAUSE)).await,
+        };
+        // An element or a page that has gone will change no more.
+        if is_still.unwrap_or(true) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 async fn shows(cx: &Context, text: &str, within: Option<&Target>, gone: bool) -> Result<String> {

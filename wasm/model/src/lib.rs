@@ -29,7 +29,7 @@ pub mod text;
 mod tree;
 mod twins;
 
-pub use changes::{Changes, Look, REPLY_BYTES};
+pub use changes::{Changes, Look, NO_CHANGE, REPLY_BYTES};
 pub use element::{DocumentId, ElementId};
 pub use frames::Embedded;
 pub use geometry::{Bounds, Place, Scroll};

@@ -56,6 +56,14 @@ pub fn judge_editor(wanted: &str, held: &str) -> Verdict {
     }
 }
 
+/// Whether all that a field no longer holds of `wanted` is in the texts that have `appeared`.
+pub fn became_tags(wanted: &str, held: &str, appeared: &[String]) -> bool {
+    let Some(taken) = wanted.strip_suffix(held) else { return false };
+    let shown = significant(&appeared.concat());
+    let mut words = taken.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    !significant(taken).is_empty() && words.all(|word| shown.contains(&significant(word)))
+}
+
 fn missed(wanted: &str, held: &str) -> Verdict {
     let is_start = !held.is_empty() && held.len() < wanted.len() && wanted.starts_with(held);
     if is_start { Verdict::Cut } else { Verdict::Rejected }
@@ -141,6 +149,15 @@ mod tests {
         ] {
             assert_eq!(judge(wanted, held, before), verdict, "{wanted:?} held as {held:?}");
         }
+    }
+
+    #[test]
+    fn a_complaint_is_not_a_tag() {
+        let appeared = |text: &str| [text.to_owned()];
+        assert!(became_tags("red, green,bl", "bl", &appeared("Red × Green ×")));
+        assert!(!became_tags("red, green", "", &appeared("red ×")));
+        assert!(!became_tags("red", "", &appeared("Digits only")));
+        assert!(!became_tags("?", "", &[]));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::frame::Element;
 use crate::observe::Watch;
 use crate::tab_commands;
 use futures_util::future::{try_join, try_join_all};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tabwire_protocol::commands::pointer::{Button, Click, Dblclick, Hover};
 use tabwire_protocol::keys::Modifiers;
 use tabwire_protocol::{Code, Error, Handler, Observation, Point, Result, Spot, Target};
@@ -38,6 +38,8 @@ impl Stroke {
 #[serde(rename_all = "lowercase")]
 pub enum Landing {
     Hit,
+    /// It was pressed, and was elsewhere by the release, so the page saw no click on it.
+    Slipped,
     /// It landed elsewhere, and was stopped before the page saw it.
     Missed,
     Unseen,
@@ -51,13 +53,24 @@ struct Report {
     new_tab: Option<String>,
 }
 
+/// What a guard expects the pointer to do to its element.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gesture {
+    Press,
+    Hover,
+    /// Go into it, since it is a frame.
+    Pass,
+}
+
 /// The probe's guards: one on the element, and one on each frame around it.
 pub struct Guards<'a>(Vec<&'a Element>);
 
 impl<'a> Guards<'a> {
-    pub async fn arm(element: &'a Element, aim: &'a Aim, gesture: &str) -> Result<Self> {
-        let frames = if gesture == "press" { &aim.frames[..] } else { &[] };
-        let passing = try_join_all(frames.iter().map(|frame| frame.probe::<()>("arm", ["pass"])));
+    pub async fn arm(element: &'a Element, aim: &'a Aim, gesture: Gesture) -> Result<Self> {
+        let frames = if gesture == Gesture::Press { &aim.frames[..] } else { &[] };
+        let passing =
+            try_join_all(frames.iter().map(|frame| frame.probe::<()>("arm", [Gesture::Pass])));
         try_join(element.probe::<()>("arm", [gesture]), passing).await?;
         Ok(Self([element].into_iter().chain(frames).collect()))
     }
@@ -89,14 +102,14 @@ pub async fn click(
     let Subject { element, .. } = subject;
     let aim = aim::at_enabled(cx, subject).await?;
     let looking = watch.look_at(&element.frame, Some(element));
-    let (guards, ()) = try_join(Guards::arm(element, &aim, "press"), looking).await?;
+    let (guards, ()) = try_join(Guards::arm(element, &aim, Gesture::Press), looking).await?;
     let pointer = Pointer::new(&element.frame.tab, stroke.modifiers);
     let commitment = cx.commit();
 
     // Alone, a move waits for the next frame; a press that follows it takes it along at once.
     let (_moved, pressed) = (pointer.move_to(aim.point), pointer.press(stroke.button, 1));
     let mut report = match despite_its_effect(pressed.await)? {
-        Some(_) => despite_its_effect(guards.ask("landing").await)?,
+        Some(_) => despite_its_effect(guards.ask("pressLanding").await)?,
         None => None,
     };
     if let Some(Report { moved, .. }) = &report {
@@ -117,6 +130,9 @@ pub async fn click(
             Err(NotReady::Moving.error(subject))
         }
         Some(Report { landing: Landing::Unseen, .. }) => Ok(UNSEEN),
+        Some(Report { landing: Landing::Slipped, .. }) if stroke.count == 1 => {
+            Ok(" (unverified: it moved from under the pointer before the release)")
+        }
         Some(Report { new_tab: Some(url), .. }) => {
             crate::popups::open_link(cx, &element.frame, &url).await?;
             Ok("")
@@ -163,8 +179,10 @@ impl Handler<Hover> for Context {
         perform_on(self, target, async |watch, subject| {
             let element = &subject.element;
             let aim = aim::at(self, subject).await?;
-            let guards = Guards::arm(element, &aim, "hover").await?;
-            watch.look_at(&element.frame, Some(element)).await?;
+            let looking = watch.look_at(&element.frame, Some(element));
+            let (guards, ()) =
+                try_join(Guards::arm(element, &aim, Gesture::Hover), looking).await?;
+            watch.expect_a_late_answer();
             despite_its_effect(
                 Pointer::new(&element.frame.tab, Modifiers::NONE).move_to(aim.point).await,
             )?;

@@ -1,21 +1,25 @@
 //! `drag`, for widgets that follow the pointer and for HTML5 drag and drop.
 
 use super::aim::{self, NotReady};
-use super::click::{Guards, Landing};
+use super::click::{Gesture, Guards, Landing};
 use super::mouse::Pointer;
 use super::{Subject, despite_its_effect, perform};
 use crate::context::Context;
+use crate::inspect::places::box_of;
 use crate::observe::Watch;
 use crate::tab::Tab;
 use serde_json::{Value, json};
 use std::rc::Rc;
 use tabwire_chrome::Ignored;
+use tabwire_protocol::commands::inspecting::Rect;
 use tabwire_protocol::commands::pointer::{Button, Drag};
 use tabwire_protocol::keys::Modifiers;
 use tabwire_protocol::{Code, Error, Handler, Observation, Point, Result, Spot};
 
 /// Widgets ignore a single jump: they wait for a threshold, and then track each move.
 const STEPS: u8 = 8;
+/// A sortable list only makes room once the pointer is past an item's middle. In pixels.
+const FOLLOW_THROUGH: f64 = 3.0;
 
 /// One end of a drag.
 struct End {
@@ -38,6 +42,25 @@ impl End {
             }
         }
     }
+
+    /// Where its element is now, if it has one that is still shown.
+    async fn place(&self) -> Option<Rect> {
+        box_of(&self.subject.as_ref()?.element).await.ok()?
+    }
+
+    /// Where to let go, coming from `start`. Aiming at the near end may have scrolled this one
+    /// away, and what is being dragged may well cover it.
+    async fn drop_point(&self, cx: &Context, start: Point) -> Point {
+        let Some(subject) = &self.subject else { return self.point };
+        let aim = aim::at(cx, subject).await;
+        let Some(Rect { x, y, width, height }) = self.place().await else { return self.point };
+        let at = aim.map_or(Point { x: x + width / 2.0, y: y + height / 2.0 }, |aim| aim.point);
+        let past = |from: f64, to: f64, size: f64| {
+            let most = FOLLOW_THROUGH.min(size / 6.0);
+            to + (to - from).clamp(-most, most)
+        };
+        Point { x: past(start.x, at.x, width), y: past(start.y, at.y, height) }
+    }
 }
 
 impl Handler<Drag> for Context {
@@ -49,10 +72,11 @@ impl Handler<Drag> for Context {
                 // The far end first, so that a drag with nowhere to go never begins.
                 let to = End::find(self, &command.to).await?;
                 let from = End::find(self, &command.from).await?;
+                let origin = from.place().await;
                 pick_up(self, watch, &pointer, &from).await?;
-                Ok((from, to))
+                Ok((from, to, origin))
             });
-            let (from, to) = picked_up.await?;
+            let (from, to, origin) = picked_up.await?;
             // Left to itself, Chrome would hand an HTML5 drag to the desktop.
             let intercept =
                 |enabled| tab.tell(None, "Input.setInterceptDrags", &json!({ "enabled": enabled }));
@@ -60,9 +84,19 @@ impl Handler<Drag> for Context {
             let carried = carry(self, &tab, &pointer, &from, &to).await;
             intercept(false);
             let released = pointer.release(Button::Left, 1).await;
-            tab.update(|state| state.dragged = None);
-            despite_its_effect(carried.and(released))?;
-            Ok(format!("dragged {} to {}", from.name, to.name))
+            let was_dropped = tab.update(|state| state.dragged.take()).is_some();
+            let is_answering = despite_its_effect(carried.and(released))?.is_some();
+            let mut caveat = "";
+            if is_answering && !was_dropped && origin.is_some() {
+                let place = async {
+                    tab.main_frame().probe::<()>("drawn", ()).await?;
+                    Ok(from.place().await)
+                };
+                if watch.unless_leaving(place).await.is_ok_and(|now| now == origin) {
+                    caveat = " (unverified: it is where it was)";
+                }
+            }
+            Ok(format!("dragged {} to {}{caveat}", from.name, to.name))
         })
         .await
     }
@@ -70,12 +104,13 @@ impl Handler<Drag> for Context {
 
 async fn pick_up(cx: &Context, watch: &Watch<'_>, pointer: &Pointer, from: &End) -> Result<()> {
     let Some(subject) = &from.subject else {
+        watch.look_at(&cx.chosen_tab()?.main_frame(), None).await?;
         cx.commit();
         drop(pointer.move_to(from.point));
         return pointer.press(Button::Left, 1).await.map(drop);
     };
     let aim = aim::at_enabled(cx, subject).await?;
-    let guards = Guards::arm(&subject.element, &aim, "press").await?;
+    let guards = Guards::arm(&subject.element, &aim, Gesture::Press).await?;
     watch.look_at(&subject.element.frame, None).await?;
     let commitment = cx.commit();
     drop(pointer.move_to(aim.point));
@@ -106,12 +141,7 @@ async fn carry(cx: &Context, tab: &Rc<Tab>, pointer: &Pointer, from: &End, to: &
     for nudge in [away / 2.0, away] {
         go(Point { x: start.x + nudge.abs(), y: start.y + nudge }).await?;
     }
-    // Aiming at the near end may have scrolled the far one away. What is being dragged may well
-    // cover it, and then it has not moved.
-    let end = match &to.subject {
-        Some(subject) => aim::at(cx, subject).await.map_or(to.point, |aim| aim.point),
-        None => to.point,
-    };
+    let end = to.drop_point(cx, start).await;
     let mut has_entered = false;
     for step in 1..=STEPS + 1 {
         let share = f64::from(step.min(STEPS)) / f64::from(STEPS);

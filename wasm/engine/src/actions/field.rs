@@ -3,7 +3,7 @@
 use super::aim::{self, NotReady};
 use super::{Subject, perform_on};
 use crate::context::Context;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tabwire_protocol::commands::pointer::Focus;
 use tabwire_protocol::{Code, Error, Handler, Observation, Result};
 
@@ -26,6 +26,26 @@ pub enum Kind {
     Other,
 }
 
+/// The state of a toggle, in ARIA's words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+pub enum Checked {
+    #[serde(rename = "true")]
+    Yes,
+    #[serde(rename = "false")]
+    No,
+    #[serde(rename = "mixed")]
+    Partly,
+}
+
+/// What is selected in a field that is about to take text.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Selection {
+    All,
+    /// Nothing, with the caret at the end.
+    End,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Facts {
@@ -40,8 +60,7 @@ pub struct Facts {
     pub secret: bool,
     /// Whether it says that it offers suggestions.
     pub suggests: bool,
-    /// "true", "false", "mixed", or empty if it has no such state.
-    pub checked: String,
+    pub checked: Option<Checked>,
 }
 
 /// A field, under the name of the target that led to it.
@@ -72,8 +91,7 @@ impl Field {
         match (tag.as_str(), input_type.as_str(), role.as_str()) {
             ("select", ..) => Kind::Select,
             (_, "file", _) => Kind::File,
-            _ if !self.facts.checked.is_empty() => Kind::Toggle,
-            (_, _, "checkbox" | "radio" | "switch") => Kind::Toggle,
+            _ if self.facts.checked.is_some() => Kind::Toggle,
             (_, "date" | "time" | "datetime-local" | "month" | "week" | "range" | "color", _) => {
                 Kind::Picker
             }
@@ -95,13 +113,10 @@ impl Field {
         if self.facts.read_only { Err(NotReady::ReadOnly.error(&self.subject)) } else { Ok(()) }
     }
 
-    /// Focuses the field. `selection` is "all", "end" or "keep".
-    pub async fn prepare(&self, selection: &str) -> Result<Focused> {
-        self.subject
-            .element
-            .probe::<Focused>("prepareField", [selection])
-            .await?
-            .check(&self.subject)
+    /// Focuses the field.
+    pub async fn prepare(&self, selection: Selection) -> Result<Focused> {
+        let focused: Focused = self.subject.element.probe("prepareField", [selection]).await?;
+        focused.check(&self.subject)
     }
 
     /// `wanted` completes "is not …".

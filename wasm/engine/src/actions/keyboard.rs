@@ -4,7 +4,7 @@ use super::{despite_its_effect, perform};
 use crate::context::Context;
 use crate::frame::Element;
 use crate::observe::Watch;
-use crate::tab::Tab;
+use crate::tab::{Mark, Tab};
 use crate::{grants, profile};
 use futures_util::future::try_join_all;
 use serde_json::json;
@@ -15,9 +15,26 @@ use tabwire_protocol::keys::{Chord, Key, Modifiers};
 use tabwire_protocol::{Code, Error, Handler, Level, Observation, Result};
 
 /// Each method sends its events at once, so several can travel together.
-pub struct Keys(pub Rc<Tab>);
+pub struct Keys {
+    tab: Rc<Tab>,
+    since: Mark,
+}
 
 impl Keys {
+    /// Keys that are meant for the page that `tab` shows now.
+    pub fn of(tab: &Rc<Tab>) -> Self {
+        Self { tab: tab.clone(), since: tab.state().loading.mark() }
+    }
+
+    /// Why further keys would not reach that page, if they would not.
+    pub fn interruption(&self) -> Option<String> {
+        let unusable = self.tab.check_usable().err().map(|error| error.message);
+        let loading = &self.tab.state().loading;
+        let has_left =
+            loading.is_leaving_since(self.since) || loading.has_new_document_since(self.since);
+        unusable.or_else(|| has_left.then(|| "the tab went on to another page".to_owned()))
+    }
+
     pub fn down(&self, key: &Key) -> impl Future<Output = Result<Ignored>> + use<> {
         self.tab_modifiers(|held| held.with(key.modifier()));
         self.send(key, true)
@@ -29,11 +46,11 @@ impl Keys {
     }
 
     fn tab_modifiers(&self, change: impl FnOnce(Modifiers) -> Modifiers) {
-        self.0.update(|state| state.devices.modifiers = change(state.devices.modifiers));
+        self.tab.update(|state| state.devices.modifiers = change(state.devices.modifiers));
     }
 
     fn send(&self, key: &Key, is_down: bool) -> impl Future<Output = Result<Ignored>> + use<> {
-        let held = self.0.state().devices.modifiers;
+        let held = self.tab.state().devices.modifiers;
         let key = key.under(held);
         let kind = match (is_down, key.text.is_empty()) {
             (false, _) => "keyUp",
@@ -51,20 +68,20 @@ impl Keys {
             "location": u8::from(key.modifier() != Modifiers::NONE),
             "commands": command.as_slice(),
         });
-        self.0.send_input("Input.dispatchKeyEvent", event)
+        self.tab.send_input("Input.dispatchKeyEvent", event)
     }
 
     pub async fn press(&self, chord: &Chord) -> Result<()> {
-        let held = self.0.state().devices.modifiers;
+        let held = self.tab.state().devices.modifiers;
         let modifiers = chord.modifiers.on_system(profile::is_mac()).without(held).keys();
-        let mut events: Vec<_> =
+        let downs: Vec<_> =
             modifiers.iter().chain([&chord.key]).map(|key| self.down(key)).collect();
         let ups: Vec<_> = [&chord.key]
             .into_iter()
             .chain(modifiers.iter().rev())
             .map(|key| self.up(key))
             .collect();
-        try_join_all(events.drain(..)).await?;
+        try_join_all(downs).await?;
         try_join_all(ups).await.map(drop)
     }
 
@@ -93,7 +110,7 @@ impl Keys {
     }
 
     pub async fn insert(&self, text: &str) -> Result<()> {
-        self.0.send_input("Input.insertText", json!({ "text": text })).await.map(drop)
+        self.tab.send_input("Input.insertText", json!({ "text": text })).await.map(drop)
     }
 
     /// A key that enters nothing and moves nothing, for pages that only react to keys.
@@ -122,27 +139,30 @@ async fn ready_for_keys(cx: &Context, watch: &Watch<'_>) -> Result<Keys> {
         watch.look_at(&element.frame, Some(&element)).await?;
     }
     cx.commit();
-    Ok(Keys(cx.chosen_tab()?))
+    Ok(Keys::of(&cx.chosen_tab()?))
+}
+
+/// The error for keys of which only those in `done` were sent.
+pub fn stopped(done: &str, cause: &str) -> Error {
+    let hint = "See how the page stands with `tabwire snapshot` before you send the rest.";
+    Error::new(Code::Rejected, format!("{done}, and stopped: {cause}"), hint)
 }
 
 impl Handler<Press> for Context {
     async fn handle(&self, command: Press) -> Result<Observation> {
         perform(self, async |watch| {
+            let keys = ready_for_keys(self, watch).await?;
             let mut done = "pressed".to_owned();
             for (index, chord) in command.keys.iter().enumerate() {
-                let keys = ready_for_keys(self, watch).await?;
-                let is_interrupted = despite_its_effect(keys.press(chord).await)?.is_none();
-                done += &format!(" {chord}");
-                if let (true, Some(next)) = (is_interrupted, command.keys.get(index + 1)) {
-                    let cause =
-                        keys.0.check_usable().err().map(|error| error.message).unwrap_or_default();
-                    let message = format!("{done}, and stopped before {next}: {cause}");
-                    return Err(Error::new(
-                        Code::Rejected,
-                        message,
-                        "Deal with that, then press the rest.",
-                    ));
+                if index > 0 {
+                    // The last key may have moved the focus to another frame, or left the page.
+                    despite_its_effect(watch.unless_leaving(ready_for_keys(self, watch)).await)?;
+                    if let Some(cause) = keys.interruption() {
+                        return Err(stopped(&format!("{done} but not {chord}"), &cause));
+                    }
                 }
+                despite_its_effect(keys.press(chord).await)?;
+                done += &format!(" {chord}");
             }
             Ok(done)
         })

@@ -15,13 +15,14 @@ mod toggle;
 
 pub use aim::NotReady;
 pub use click::{Stroke, click};
+pub use field::Checked;
 pub use mouse::Devices;
 
 use crate::context::Context;
 use crate::frame::Element;
 use crate::observe::Watch;
 use crate::{sight, targets};
-use tabwire_protocol::{Code, Observation, Result, Target, text};
+use tabwire_protocol::{Code, Error, Observation, Result, Target, text};
 
 /// An element, and what replies call it.
 #[derive(Clone)]
@@ -65,7 +66,15 @@ pub async fn perform_on(
         });
     }
     perform(cx, async |watch| {
-        cx.keep_trying(async || action(watch, &Subject::find(cx, target).await?).await).await
+        let act = async || action(watch, &Subject::find(cx, target).await?).await;
+        let attempt = async || match act().await {
+            // A password manager's menu shut the debugger out. The next attempt attaches again.
+            Err(error) if error.code == Code::Detached && !cx.has_committed() => {
+                Err(Error { code: Code::PageChanged, ..error })
+            }
+            outcome => outcome,
+        };
+        cx.keep_trying(attempt).await
     })
     .await
 }

@@ -1,7 +1,7 @@
 //! `select`, for native selects and for lists that a page draws itself.
 
 use super::click::{Stroke, click};
-use super::field::{Field, Kind};
+use super::field::{Field, Kind, Selection};
 use super::keyboard::Keys;
 use super::{Subject, aim, despite_its_effect, perform_on};
 use crate::clock::{self, Instant};
@@ -162,8 +162,9 @@ impl Drawn<'_> {
         let is_whole = |option: &Choice| {
             fold(&option.label) == fold(value) || option.value.as_deref() == Some(value)
         };
-        if takes_text && !found.as_ref().is_ok_and(is_whole) {
-            self.field.prepare("all").await?;
+        let types = takes_text && !found.as_ref().is_ok_and(is_whole);
+        if types {
+            self.field.prepare(Selection::All).await?;
             self.cx.commit();
             self.keys().insert(value).await?;
             self.keys().nudge().await?;
@@ -180,13 +181,19 @@ impl Drawn<'_> {
                 if !is_open {
                     self.close().await?;
                 }
-                Err(Error { code: Code::Rejected, ..error })
+                // The agent must know what has been done to the page for nothing.
+                let message = match (types, is_open) {
+                    (true, _) => format!("typed into {}, but {}", subject.name, error.message),
+                    (false, false) => format!("clicked {}, but {}", subject.name, error.message),
+                    (false, true) => error.message,
+                };
+                Err(Error::new(Code::Rejected, message, error.hint))
             }
         }
     }
 
     fn keys(&self) -> Keys {
-        Keys(self.field.subject.element.frame.tab.clone())
+        Keys::of(&self.field.subject.element.frame.tab)
     }
 
     async fn close(&self) -> Result<()> {
@@ -207,7 +214,7 @@ impl Drawn<'_> {
         while !give_up.has_passed() {
             let read = self.watch.unless_leaving(element.probe::<Vec<String>>("shownChoice", ()));
             let Some(texts) = despite_its_effect(read.await)? else { break };
-            let shown = self.options().await?;
+            let Some(shown) = despite_its_effect(self.options().await)? else { break };
             let is_marked =
                 shown.options.iter().any(|now| now.number == option.number && now.selected);
             let is_closed = !shown.options.iter().any(|now| now.number == option.number);

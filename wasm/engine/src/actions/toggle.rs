@@ -1,7 +1,7 @@
 //! `check` and `uncheck`.
 
 use super::click::{Stroke, click};
-use super::field::{Field, Kind};
+use super::field::{Checked, Field};
 use super::{despite_its_effect, perform_on};
 use crate::clock::Instant;
 use crate::context::Context;
@@ -14,39 +14,56 @@ const TO_SHOW: Millis = Millis(1_000);
 
 /// Clicks a toggle if it is not as wanted, and reads its state back.
 pub async fn set(cx: &Context, watch: &Watch<'_>, field: &Field, on: bool) -> Result<String> {
-    let (subject, name) = (&field.subject, &field.subject.name);
-    let (wanted, word) = (on.to_string(), if on { "checked" } else { "unchecked" });
-    if field.kind() != Kind::Toggle {
+    let name = &field.subject.name;
+    let (wanted, word) = if on { (Checked::Yes, "checked") } else { (Checked::No, "unchecked") };
+    let Some(first) = field.facts.checked else {
         return Err(field.wrong_kind("a checkbox, radio button or switch"));
-    }
-    if field.facts.checked == wanted {
+    };
+    if first == wanted {
         return Ok(format!("{name} was already {word}"));
     }
     if !on && (field.facts.input_type == "radio" || field.facts.role == "radio") {
         let message = format!("{name} is a radio button, which cannot be unchecked");
         return Err(Error::new(Code::WrongKind, message, "Check another in its group."));
     }
-    let mut state = field.facts.checked.clone();
-    // From "mixed", one click may lead to the other state first.
-    for _ in 0..1 + u8::from(state == "mixed") {
-        click(cx, watch, subject, Stroke::PLAIN).await?;
-        let (before, give_up) = (state.clone(), Instant::after(TO_SHOW));
-        while state == before && !give_up.has_passed() {
-            let read = watch.unless_leaving(Field::of(subject)).await;
-            let Some(now) = despite_its_effect(read)? else {
-                return Ok(format!(
-                    "clicked {name} (unverified: its state could not be read back)"
-                ));
-            };
-            state = now.facts.checked;
-            if state == wanted {
-                return Ok(format!("{word} {name}"));
-            }
-            despite_its_effect(subject.element.probe_document::<()>("drawn", ()).await)?;
+    let mut state = click_and_read(cx, watch, field, first).await?;
+    // From partly checked, one click may lead to the other state first.
+    if let Some(other) =
+        state.filter(|&now| first == Checked::Partly && now != first && now != wanted)
+    {
+        state = click_and_read(cx, watch, field, other).await?;
+    }
+    match state {
+        None => Ok(format!("clicked {name} (unverified: its state could not be read back)")),
+        Some(state) if state == wanted => Ok(format!("{word} {name}")),
+        Some(_) => {
+            let message = format!("{name} was clicked, but is not {word}");
+            let hint = "Run `tabwire snapshot` to see why the page refused.";
+            Err(Error::new(Code::Rejected, message, hint))
         }
     }
-    let message = format!("{name} was clicked, but is not {word}");
-    Err(Error::new(Code::Rejected, message, "Run `tabwire snapshot` to see why the page refused."))
+}
+
+/// The state after a click, once it differs from `before` or has had its time. `None` if the
+/// toggle has gone.
+async fn click_and_read(
+    cx: &Context,
+    watch: &Watch<'_>,
+    field: &Field,
+    before: Checked,
+) -> Result<Option<Checked>> {
+    let subject = &field.subject;
+    click(cx, watch, subject, Stroke::PLAIN).await?;
+    let give_up = Instant::after(TO_SHOW);
+    loop {
+        let now = despite_its_effect(watch.unless_leaving(Field::of(subject)).await)?;
+        let state = now.and_then(|now| now.facts.checked);
+        if state != Some(before) || give_up.has_passed() {
+            return Ok(state);
+        }
+        let drawn = subject.element.probe_document::<()>("drawn", ());
+        despite_its_effect(watch.unless_leaving(drawn).await)?;
+    }
 }
 
 impl Handler<Check> for Context {

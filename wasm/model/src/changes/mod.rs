@@ -16,6 +16,8 @@ use tabwire_protocol::text::count;
 
 /// The size of an action's reply.
 pub const REPLY_BYTES: usize = 3_800;
+/// All that is said when there is nothing to tell.
+pub const NO_CHANGE: &str = "no change";
 /// With a new address and this many new lines, a page has been swapped for another.
 const NEW_PAGE_LINES: usize = 20;
 
@@ -192,7 +194,7 @@ impl<'t> Comparison<'t> {
         }
         let any = !out.is_empty();
         if out.len() == start {
-            out.push_str(if any { "no other change\n" } else { "no change\n" });
+            _ = writeln!(out, "{}", if any { "no other change" } else { NO_CHANGE });
         }
         if shows_screen {
             out.push_str("now on screen:\n");
