@@ -36,8 +36,7 @@ impl<'a> Agent<'a> {
     /// The ref that last followed `label`. Twins are told apart by a longer label.
     #[track_caller]
     pub fn reference(&self, label: &str) -> String {
-        let seen =
-            self.replies.iter().rev().find_map(|reply| refs_of(reply, label).into_iter().next());
+        let seen = self.replies.iter().rev().find_map(|reply| refs_of(reply, label).pop());
         seen.unwrap_or_else(|| panic!("no reply gave a ref to {label}"))
     }
 
@@ -53,14 +52,12 @@ impl<'a> Agent<'a> {
         self.act("click", label, &[])
     }
 
-    /// The first ref after `anchor` in the last reply, for twins that only their place tells apart.
+    /// The first ref after the latest `anchor`, for twins that only their place tells apart.
     #[track_caller]
     pub fn reference_after(&self, anchor: &str, label: &str) -> String {
-        let reply = self.replies.iter().rev().find_map(|reply| reply.split_once(anchor));
-        tabwire_harness::ref_of(
-            reply.unwrap_or_else(|| panic!("no reply showed {anchor}")).1,
-            label,
-        )
+        let after = self.replies.iter().rev().filter_map(|reply| reply.split_once(anchor));
+        let seen = after.flat_map(|(_, rest)| refs_of(rest, label)).next();
+        seen.unwrap_or_else(|| panic!("no reply gave a ref to {label} after {anchor}"))
     }
 
     /// Waits for `text`, unless the last reply has already shown `shown`.
