@@ -20,6 +20,7 @@ fn what_would_open_outside_the_page_is_explained_and_the_page_goes_on() {
     t.tab("/page/").send("HeapProfiler.collectGarbage", json!({}));
     t.ok("upload chooser note.txt");
     assert_eq!(received(&t, 1)[0].1, b"hello");
+    t.fails("upload chooser note.txt").says("no file chooser is open");
 
     assert_has!(t.ok("click #files"), "a file chooser opened");
     assert_has!(t.ok("click #system"), "only the user can answer");

@@ -194,17 +194,19 @@ impl<'a> Watch<'a> {
             && !view.contains('\n')
     }
 
-    /// Waits for an app that starts blank, for as long as it keeps making requests.
+    /// Waits for an app that starts blank, for as long as it is seen to work.
     async fn draws_something(&self, give_up: Instant) -> Result<bool> {
         let mut quiet_at = Instant::after(REQUESTS);
         while !give_up.min(quiet_at).has_passed() {
-            let before = self.tab.state().loading.mark();
+            let (before, slow) = (self.tab.state().loading.mark(), Instant::after(Millis(250)));
             clock::sleep(Millis(50)).await;
             if Box::pin(sight::has_changed(self.cx, None)).await? {
                 return Ok(true);
             }
             let loading = &self.tab.state().loading;
-            if loading.has_requested_since(before)
+            // A page that is slow to answer is running the scripts that it has loaded.
+            if slow.has_passed()
+                || loading.has_requested_since(before)
                 || loading.unfinished_since(self.mark).count() > 0
             {
                 quiet_at = Instant::after(REQUESTS);

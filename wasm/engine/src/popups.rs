@@ -103,6 +103,9 @@ async fn introduce(tab: &Rc<Tab>, url: String) {
     }
     let (Some(session), id) = (tab.session(), tab.id) else { return };
     session.announce(match tab.page().await {
+        Ok(page) if page.url.is_empty() => {
+            format!("new tab: {id}, still loading (switch with `tabwire tab {id}`)")
+        }
         Ok(page) => format!("new tab: {page} (switch with `tabwire tab {id}`)"),
         Err(_) => format!("a new tab, {id}, opened and closed"),
     });

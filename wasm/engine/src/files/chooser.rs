@@ -56,14 +56,20 @@ pub fn on_chooser_opened(tab: &Rc<Tab>, opened: Opened) {
     });
 }
 
+fn none_open() -> Error {
+    let hint = "Give the input, the button or the drop zone as the target.";
+    Error::new(Code::WrongKind, "no file chooser is open", hint)
+}
+
+/// A chooser is answered once.
+pub fn close(tab: &Tab) {
+    tab.update(|state| state.files.chooser.input = Some(Err(none_open())));
+}
+
 /// The input of the chooser that the page opened last.
 pub async fn last_input(tab: &Rc<Tab>) -> Result<Element> {
-    let none = || {
-        let hint = "Give the input, the button or the drop zone as the target.";
-        Error::new(Code::WrongKind, "no file chooser is open", hint)
-    };
     if tab.state().files.chooser.opened == 0 {
-        return Err(none());
+        return Err(none_open());
     }
     let (frame, id) = tab.until(|state| state.files.chooser.input.clone()).await??;
     let frame = Frame { tab: tab.clone(), id: frame };
@@ -71,6 +77,6 @@ pub async fn last_input(tab: &Rc<Tab>) -> Result<Element> {
     if is_there && frame.document().await? == id.document {
         Ok(Element { frame, id })
     } else {
-        Err(none())
+        Err(none_open())
     }
 }

@@ -81,12 +81,15 @@ impl Hold {
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        self.0.update(|state| {
-            state.files.actions -= 1;
-            state.files.lingers_until = Some(Instant::after(LINGER));
-        });
+        self.0.update(|state| state.files.actions -= 1);
+        linger(&self.0);
         stand_back_if_users(&self.0);
     }
+}
+
+/// Has the tab's next downloads reported, even if they are left to the browser.
+pub(super) fn linger(tab: &Tab) {
+    tab.update(|state| state.files.lingers_until = Some(Instant::after(LINGER)));
 }
 
 /// Makes the tab the agent's, unless it is the one that its window shows.

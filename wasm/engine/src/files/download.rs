@@ -1,6 +1,6 @@
 //! `download`, `wait --download` and `downloads`.
 
-use super::claims::Hold;
+use super::claims::{self, Hold};
 use super::ledger::Record;
 use crate::actions::{self, Stroke};
 use crate::clock::{self, Instant};
@@ -83,6 +83,9 @@ pub async fn wait_for_download(cx: &Context, has_path: bool) -> Result<String> {
     let hint = "Run `tabwire downloads` to see the earlier ones, or wait longer with --timeout.";
     cx.waiting_for(Error::new(Code::Timeout, "no download began", hint));
     loop {
+        if let Ok(tab) = cx.chosen_tab() {
+            claims::linger(&tab);
+        }
         let records = cx.session.downloads.records();
         if let Some(record) = records.iter().find(|record| !record.is_collected.get())
             && let Some(done) = collect(cx, record, has_path).await?

@@ -116,6 +116,7 @@ async fn fill_input(
     stage(cx, element, files).await?;
     watch.look_at(&element.frame, None).await?;
     cx.commit();
+    chooser::close(&element.frame.tab);
     let given = element.probe_document::<bool>("giveFiles", [element.id.number]);
     if despite_its_effect(watch.unless_leaving(given).await)? == Some(false) {
         let message = format!("{name} does not hold the files");
