@@ -62,6 +62,8 @@ fn prints_bare_values() {
     }
     t.page("<p>No title");
     assert_eq!(t.ok("get title"), "");
+    t.ok("open about:blank");
+    assert_eq!(t.ok("get html body"), "");
 }
 
 #[test]

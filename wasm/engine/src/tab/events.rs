@@ -196,8 +196,9 @@ impl Tab {
     fn on_world(&self, target: Option<String>, WorldCreated { context }: WorldCreated) {
         let kind = match &context {
             world if world.aux_data.is_default => WorldKind::Main,
-            world if world.origin == runtime::origin() => WorldKind::Injected,
+            // By name first: an about:blank that we navigate to has the extension's origin.
             world if world.name == MADE_WORLD => WorldKind::Made,
+            world if world.origin == runtime::origin() => WorldKind::Injected,
             _ => return,
         };
         let WorldDescription { id, unique_id, aux_data: WorldPlace { frame_id, .. }, .. } = context;
