@@ -39,6 +39,8 @@ impl FromStr for Millis {
 impl fmt::Display for Millis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
+            millis @ 3_600_000.. if millis % 3_600_000 == 0 => write!(f, "{}h", millis / 3_600_000),
+            millis @ 120_000.. if millis % 60_000 == 0 => write!(f, "{}m", millis / 60_000),
             millis if millis >= 1000 && millis % 1000 == 0 => write!(f, "{}s", millis / 1000),
             millis => write!(f, "{millis}ms"),
         }

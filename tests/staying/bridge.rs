@@ -86,11 +86,9 @@ fn the_same_work_is_done_over_either_transport() {
         t.ok("upload input data.bin");
         assert!(eventually("the upload", || t.requests("/up").pop()).body == bytes);
 
-        t.kill_host();
-        t.wait_until_connected();
+        across_a_new_link(&t, || t.kill_host());
         t.ok(["click", &save]);
-        t.browser().stop_worker();
-        t.wait_until_connected();
+        stop_worker(&t);
         t.ok(["click", &save]);
         assert_eq!(t.recorded(), ["saved", "saved"]);
         t.ok("doctor");

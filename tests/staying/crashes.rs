@@ -1,7 +1,6 @@
 //! The engine's own crashes. They are brought about from outside, by breaking the worker's clock.
 
-use crate::SAVE;
-use tabwire_harness::*;
+use crate::*;
 
 /// Has the clock run `body`, once, when the engine next works out a deadline.
 fn break_the_clock(t: &Rig, body: &str) {
@@ -23,11 +22,11 @@ fn a_crash_fails_pending_commands_at_once_and_the_engine_returns() {
         ("const fall = () => fall() + 1; fall()", "Maximum call stack"),
     ];
     for (body, cause) in faults {
-        let save = ref_of(&t.page(SAVE), r#"button "Save""#);
+        let save = ref_of(&page_with_save(&t), r#"button "Save""#);
         let pending = t.spawn("eval --json --timeout 1h 'record(1); new Promise(() => {})'");
         wait_until("the script to run", || !t.take_recorded().is_empty());
         break_the_clock(&t, body);
-        t.run("status --session other");
+        across_a_new_link(&t, || t.run("status --session other"));
 
         let error = &pending.wait().json()["error"];
         assert_eq!(error["code"], "outcome_unknown");

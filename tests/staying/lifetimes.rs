@@ -9,7 +9,7 @@ fn an_idle_session_lets_go_and_picks_up_unnoticed() {
     let asking = t.serve("/asking", "<button onclick=\"record(confirm('Sure?'))\">Ask</button>");
     t.ok(["open", "--session", "asking", &asking]);
     t.ok("click --session asking button");
-    let save = ref_of(&t.page(SAVE), r#"button "Save""#);
+    let save = ref_of(&page_with_save(&t), r#"button "Save""#);
 
     wait_until("the session to let go", || !is_attached(&t, "/page/"));
     let clicked = t.run(["click", &save]);

@@ -23,24 +23,24 @@ fn a_killed_host_or_a_stopped_worker_costs_neither_the_tab_nor_its_refs() {
     let t = rig!();
     t.ok(["open", &t.serve("/decoy", r#"<button onclick="record('decoy')">Save</button>"#)]);
     t.ok("tab new");
-    let save = save_ref(&t.page(SAVE));
+    let save = save_ref(&page_with_save(&t));
 
-    t.kill_host();
+    across_a_new_link(&t, || t.kill_host());
     saves(&t, &save);
-    t.browser().stop_worker();
+    stop_worker(&t);
     assert_eq!(saves(&t, &save).stderr, "");
 
     // The new worker could not answer a dialog that only the old one saw.
     t.run("eval \"setTimeout(() => record('answer ' + confirm('Sure?')))\"");
     wait_until("the dialog", || t.ok("dialog status").contains("Sure?"));
-    t.browser().stop_worker();
+    stop_worker(&t);
     t.wait_recorded("answer false");
     t.take_recorded();
     assert_has!(saves(&t, &save), "t2's dialog was dismissed");
 
     // With the saved refs lost, the old ones are refused, and their numbers are not given again.
     in_worker(&t, "chrome.storage.session.remove('refs:default')");
-    t.browser().stop_worker();
+    stop_worker(&t);
     t.fails(["click", &save]).says("stale").says("with their refs lost: t1, t2");
     assert!(number(&save_ref(&t.ok("snapshot"))) > number(&save));
     assert_has!(t.ok("tab new"), "t3");
@@ -57,8 +57,7 @@ fn a_reload_keeps_the_tabs_and_a_restart_never_takes_up_a_strangers() {
     t.ok("tab new");
     t.ok("tab t1");
 
-    t.browser().reload_extension();
-    t.wait_until_connected();
+    across_a_new_link(&t, || t.browser().reload_extension());
     let refused = t.fails(["click", &first]);
     refused.says("the extension was reloaded; still open, with their refs lost: t1, t2");
     assert_eq!(t.ok("get value #note"), "draft");
@@ -121,7 +120,7 @@ fn a_discarded_crashed_or_frozen_tab_comes_back_and_says_what_it_lost() {
 #[test]
 fn a_frame_or_a_redirect_that_shakes_the_debugger_does_not_lose_the_tab() {
     let t = rig!();
-    let save = save_ref(&t.page(SAVE));
+    let save = save_ref(&page_with_save(&t));
     t.judge("void document.body.append(Object.assign(document.createElement('iframe'), { src: 'madeup://x' }))");
     t.run("snapshot");
     t.judge("document.querySelector('iframe').remove()");

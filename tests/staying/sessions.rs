@@ -80,6 +80,7 @@ fn sessions_stay_in_their_own_profiles_and_are_listed_and_closed_across_them() {
     assert_eq!(hosts(), first_hosts);
 
     other.reload_extension();
+    wait_until("its host to go", || other.host_id() != first_hosts.1);
     wait_until("its return", || t.ok("browsers").lines().count() == 2);
     assert_eq!(t.ok("eval document.cookie --session b"), "in=home");
     assert_has!(t.ok("browsers"), "home (id");

@@ -72,6 +72,8 @@ pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
     });
     let tab = tab.clone();
     wasm_bindgen_futures::spawn_local(async move {
+        // A slow download can outlast the session's idle period.
+        let _hold = tab.hold();
         let trap = is_link.then(|| Trap::set(paused.request.url.clone()));
         let read = read_body(&tab, &paused, &session.downloads, &record).await;
         if is_link {

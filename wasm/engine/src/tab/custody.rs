@@ -40,7 +40,6 @@ pub struct Hold(#[expect(dead_code, reason = "the tab counts the clones")] Rc<()
 
 impl Tab {
     /// For work that goes on between commands and needs the debugger.
-    #[allow(dead_code, reason = "for routes, emulation and recordings")]
     pub fn hold(&self) -> Hold {
         Hold(self.state().holds.clone())
     }

@@ -1,0 +1,52 @@
+//! How much memory the parts that live long are holding.
+
+use std::{fmt, fs};
+use tabwire_harness::{Rig, json};
+
+/// Allocators round up, so this much growth says nothing.
+const SLACK_KB: u64 = 2_048;
+
+pub struct Memory {
+    engine_kb: u64,
+    script_kb: u64,
+    host_kb: u64,
+}
+
+pub fn measure(rig: &Rig) -> Memory {
+    let worker = rig.browser().worker();
+    let kind =
+        worker.send("Runtime.evaluate", json!({ "expression": "WebAssembly.Memory.prototype" }));
+    // This also collects the garbage.
+    let all = worker
+        .send("Runtime.queryObjects", json!({ "prototypeObjectId": kind["result"]["objectId"] }));
+    let sum =
+        "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0) }";
+    let call = json!({ "objectId": all["objects"]["objectId"], "functionDeclaration": sum });
+    let engine = worker.send("Runtime.callFunctionOn", call)["result"]["value"].as_u64();
+    let script = worker.send("Runtime.getHeapUsage", json!({}))["usedSize"].as_u64();
+    let status = fs::read_to_string(format!("/proc/{}/status", rig.host_id().expect("a host")));
+    let status = status.expect("the host's status");
+    let host = status
+        .split("RssAnon:")
+        .nth(1)
+        .and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+    Memory {
+        engine_kb: engine.expect("the engine's size") >> 10,
+        script_kb: script.expect("the heap's size") >> 10,
+        host_kb: host.expect("the host's size"),
+    }
+}
+
+impl Memory {
+    pub fn has_outgrown(&self, earlier: &Self) -> bool {
+        let parts = |it: &Self| [it.engine_kb, it.script_kb, it.host_kb];
+        parts(self).into_iter().zip(parts(earlier)).any(|(now, then)| now > then + SLACK_KB)
+    }
+}
+
+impl fmt::Display for Memory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { engine_kb, script_kb, host_kb } = self;
+        write!(f, "engine {engine_kb} KB, worker's heap {script_kb} KB, host {host_kb} KB")
+    }
+}
