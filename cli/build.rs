@@ -1,4 +1,4 @@
-//! Builds the extension, and writes the table through which the binary embeds it.
+//! Builds the extension, and writes the tables through which the binary embeds it and the manual.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
@@ -13,8 +13,19 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// Each crate `tabwire-NAME` becomes `NAME.js` and `NAME_bg.wasm`.
 const WASM_CRATES: &[&str] = &["engine"];
 
-const INPUTS: &[&str] =
-    &["Cargo.lock", "Cargo.toml", "extension", "manifest/extension.json", "protocol", "wasm"];
+const INPUTS: &[&str] = &[
+    "Cargo.lock",
+    "Cargo.toml",
+    "docs",
+    "extension",
+    "manifest/extension.json",
+    "protocol",
+    "wasm",
+];
+
+/// Pages of the manual that are of no use to an agent at work.
+const DEVELOPERS_PAGES: &[&str] =
+    &["architecture", "performance", "privacy", "releasing", "testing"];
 
 /// A file of the extension: its name there, and where its bytes are now.
 type Embedded = (String, PathBuf);
@@ -36,6 +47,7 @@ fn build() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
 
+    manual_pages(&root, &out)?;
     let compiled = compile_wasm(&out)?;
     let mut files = vec![probe(&root, &out)?];
     for name in WASM_CRATES {
@@ -46,6 +58,18 @@ fn build() -> Result<()> {
 
     let rows = files.iter().map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),\n"));
     Ok(fs::write(out.join("extension_files.rs"), format!("&[\n{}]", rows.collect::<String>()))?)
+}
+
+/// Writes the table of the topics that `skills get` prints.
+fn manual_pages(root: &Path, out: &Path) -> Result<()> {
+    let mut rows = String::new();
+    for path in sorted_entries(&root.join("docs"))? {
+        let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".md"));
+        if let Some(name) = name.filter(|name| !DEVELOPERS_PAGES.contains(name)) {
+            rows += &format!("({name:?}, include_str!({path:?})),\n");
+        }
+    }
+    Ok(fs::write(out.join("manual_pages.rs"), format!("&[\n{rows}]"))?)
 }
 
 /// Compiles the WASM crates, and returns the folder that holds the modules.

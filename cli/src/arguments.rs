@@ -1,6 +1,7 @@
 //! Turns words into a command. Parsing does no I/O, so it serves a batch's lines as well as argv.
 
-use crate::{help, session::SessionName, tools::Tool};
+use crate::{client::Client, config::Defaults, print::Report};
+use crate::{help, session::SessionName, spellings, tools::Tool};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::{ffi::OsString, str::FromStr};
@@ -23,6 +24,15 @@ pub enum Verb {
     Browser(Command),
     #[command(flatten)]
     Tool(Tool),
+}
+
+impl Verb {
+    pub fn run(self, client: &mut Client) -> Result<Report> {
+        match self {
+            Self::Browser(command) => client.run(command),
+            Self::Tool(tool) => tool.run(client),
+        }
+    }
 }
 
 // The ids keep these apart from a command's own argument of the same name.
@@ -64,19 +74,26 @@ pub struct Globals {
     /// How long a managed browser outlives its last command.
     #[arg(skip)]
     pub idle: Option<Millis>,
+    /// The browser for a session that has none yet. Unlike the flag, it never moves one.
+    #[arg(skip)]
+    pub preferred_browser: Option<String>,
 }
 
 impl Globals {
-    /// Fills in what the flags left open. `TABWIRE_BROWSER` is read when a browser is chosen,
-    /// since unlike the flag it never moves a session that already has one.
-    pub fn with_environment(mut self) -> Result<Self> {
+    /// Fills in what the flags left open, from the environment and then from the user's defaults.
+    pub fn with_defaults(mut self, defaults: Defaults) -> Result<Self> {
         if self.session.is_none() {
-            self.session = variable("TABWIRE_SESSION")?.or_else(SessionName::of_runner);
+            let named = variable("TABWIRE_SESSION")?.or(defaults.session);
+            self.session = named.or_else(SessionName::of_runner);
         }
         if self.timeout.is_none() {
-            self.timeout = variable("TABWIRE_TIMEOUT")?;
+            self.timeout = variable("TABWIRE_TIMEOUT")?.or(defaults.timeout);
         }
-        self.idle = variable("TABWIRE_IDLE")?;
+        self.idle = variable("TABWIRE_IDLE")?.or(defaults.idle);
+        let preferred = std::env::var("TABWIRE_BROWSER").ok().filter(|name| !name.is_empty());
+        self.launch |= defaults.launch && self.browser.is_none() && preferred.is_none();
+        self.headed |= defaults.headed && self.launch;
+        self.preferred_browser = preferred.or(defaults.browser);
         Ok(self)
     }
 
@@ -144,22 +161,31 @@ pub enum Parsed {
 
 /// Parses the words that follow `tabwire`.
 pub fn parse(words: &[impl Into<OsString> + Clone]) -> Result<Parsed> {
-    let attempt = |grammar: clap::Command| {
-        Invocation::from_arg_matches_mut(&mut grammar.try_get_matches_from(words.iter().cloned())?)
-    };
     if words.is_empty() {
         return Ok(Parsed::Help(help::overview()));
     }
-    // The help is only put together when it is asked for.
-    let parsed = attempt(Invocation::command()).or_else(|error| match error.kind() {
-        ErrorKind::DisplayHelp => attempt(help::grammar()),
-        _ => Err(error),
+    let words: Vec<OsString> = words.iter().cloned().map(Into::into).collect();
+    let parsed = parse_as_spelled(&words).or_else(|error| {
+        let respelled =
+            error.use_stderr().then(|| spellings::respell(&Invocation::command(), &words));
+        respelled.flatten().map_or(Err(error), |words| parse_as_spelled(&words))
     });
     match parsed {
         Ok(invocation) => invocation.globals.check().map(|()| Parsed::Run(Box::new(invocation))),
         Err(error) if error.use_stderr() => Err(usage_error(&error)),
         Err(text) => Ok(Parsed::Help(text.to_string().trim_end().to_owned())),
     }
+}
+
+fn parse_as_spelled(words: &[OsString]) -> Result<Invocation, clap::Error> {
+    let attempt = |grammar: clap::Command| {
+        Invocation::from_arg_matches_mut(&mut grammar.try_get_matches_from(words)?)
+    };
+    // The help is only put together when it is asked for.
+    attempt(Invocation::command()).or_else(|error| match error.kind() {
+        ErrorKind::DisplayHelp => attempt(help::grammar()),
+        _ => Err(error),
+    })
 }
 
 /// Splits a line as a shell would, but expands nothing, and takes `#save` for a selector.

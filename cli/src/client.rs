@@ -1,18 +1,22 @@
 //! Runs commands for one session: finds its browser, and does the part that touches files.
 
+use crate::caller;
 use crate::connection::{Broken, Connection, output_of};
 use crate::home::{self, Home};
 use crate::managed::Managed;
 use crate::print::{self, Report};
 use crate::{arguments::Globals, discovery, files, session::Pin, tools};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tabwire_host::{Endpoint, RESTART_GRACE};
 use tabwire_protocol::commands::sessions::Sessions;
-use tabwire_protocol::{Code, Command, Definition, Options, Reply, Result};
+use tabwire_protocol::{Code, Command, Definition, Local, Options, Reply, Result};
 
+/// Clones share one connection, and may each run a command at the same time.
+#[derive(Clone)]
 pub struct Client {
     pub home: Home,
     pub globals: Globals,
-    link: Option<Link>,
+    link: Arc<Mutex<Option<Arc<Link>>>>,
 }
 
 struct Link {
@@ -23,7 +27,7 @@ struct Link {
 impl Client {
     /// Connects when the first command needs it, and keeps that connection.
     pub fn new(home: Home, globals: Globals) -> Self {
-        Self { home, globals, link: None }
+        Self { home, globals, link: Arc::default() }
     }
 
     /// Runs a command for the agent, with its files read and saved.
@@ -36,7 +40,12 @@ impl Client {
         let file = reply.file.take();
         let mut report = Report::from(reply);
         if let Some(file) = file {
-            report.add_path(files::save_output(&self.home, &mut command, &file));
+            let viewer = caller::current().filter(|_| files::is_screenshot(&command));
+            // A picture that the caller is shown needs no file, unless one was asked for.
+            if viewer.is_none() || matches!(command.local(), Local::Save(Some(_))) {
+                report.add_path(files::save_output(&self.home, &mut command, &file));
+            }
+            viewer.inspect(|viewer| viewer.show_image(file));
         }
         Ok(report)
     }
@@ -50,18 +59,35 @@ impl Client {
 
     /// Sends a command as it is, and gives the engine's reply as it is.
     pub fn send(&mut self, options: Options, command: &Command) -> Result<Reply> {
-        let kept = self.link.take();
-        let was_kept = kept.is_some();
-        let mut link = kept.map_or_else(|| self.connect(), Ok)?;
+        caller::current().map_or(Ok(()), |caller| caller.admit(command))?;
+        let (link, was_kept) = self.link()?;
         let _in_use = link.managed.as_ref().and_then(Managed::in_use);
-        match link.connection.exchange(options.clone(), command, &print::progress) {
-            Ok(reply) => {
-                self.link = Some(link);
-                Ok(reply)
-            }
+        let exchanged = link.connection.exchange(options.clone(), command, &print::progress);
+        if exchanged.is_err() {
+            self.kept_link().take_if(|kept| Arc::ptr_eq(kept, &link));
+        }
+        match exchanged {
             // The host restarted since the last command, and never saw this one.
             Err(Broken::Unsent(_)) if was_kept => self.send(options, command),
-            Err(broken) => Err(broken.into()),
+            exchanged => Ok(exchanged?),
+        }
+    }
+
+    /// Whether the session has begun in some browser.
+    pub fn has_session(&self) -> bool {
+        self.home.pin(&self.globals.session()).exists()
+    }
+
+    fn kept_link(&self) -> MutexGuard<'_, Option<Arc<Link>>> {
+        self.link.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The connection, and whether it is from an earlier command.
+    fn link(&self) -> Result<(Arc<Link>, bool)> {
+        let mut kept = self.kept_link();
+        match &*kept {
+            Some(link) => Ok((link.clone(), true)),
+            None => Ok((kept.insert(Arc::new(self.connect()?)).clone(), false)),
         }
     }
 
@@ -78,7 +104,7 @@ impl Client {
         } else {
             self.send(self.globals.options(), command).map_or_else(Report::from, Report::from)
         };
-        self.link = None;
+        self.kept_link().take();
         if report.outcome.as_ref().err().is_none_or(|error| error.code == Code::NoBrowser) {
             home::remove_file(&pin)?;
         }
@@ -127,11 +153,7 @@ impl Client {
                 RESTART_GRACE,
             )?
             .ok_or_else(|| discovery::pinned_browser_gone(&session, name))?,
-            (None, _) => {
-                let preferred =
-                    std::env::var("TABWIRE_BROWSER").ok().filter(|name| !name.is_empty());
-                discovery::choose(&self.home, preferred.as_deref())?
-            }
+            (None, _) => discovery::choose(&self.home, self.globals.preferred_browser.as_deref())?,
         };
         Ok(Link { connection, managed: None })
     }

@@ -1,8 +1,11 @@
 //! One connection to one profile's host.
 
-use std::{io, time::Duration};
+use crate::caller;
+use crate::switchboard::{Fault, Switchboard};
+use serde_json::error::Category;
+use std::{io, sync::Arc, time::Duration};
 use tabwire_host::{Endpoint, Socket};
-use tabwire_protocol::link::{Greeting, UNCARRIED};
+use tabwire_protocol::link::Greeting;
 use tabwire_protocol::{
     ClientMessage, Code, Command, Definition, EngineMessage, Error, Options, PROTOCOL, Reply,
     Request, Result,
@@ -16,10 +19,9 @@ const SLOWEST_BYTES_PER_SECOND: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub struct Connection {
-    socket: Socket,
+    board: Arc<Switchboard>,
     pub endpoint: Endpoint,
     pub greeting: Greeting,
-    last_id: u32,
 }
 
 /// Why a command got no reply. The connection is of no further use.
@@ -55,7 +57,8 @@ impl Connection {
             let hint = "Run `tabwire setup` with the newest tabwire, to update the host.";
             Error::new(Code::VersionMismatch, "the host's greeting is not understood", hint)
         })?;
-        Ok(Some(Self { socket, endpoint: endpoint.clone(), greeting, last_id: UNCARRIED }))
+        let board = Arc::new(Switchboard::new(socket));
+        Ok(Some(Self { board, endpoint: endpoint.clone(), greeting }))
     }
 
     /// What `--browser` calls this profile.
@@ -65,15 +68,15 @@ impl Connection {
 
     /// Sends the command once, and waits for its reply.
     pub fn exchange(
-        &mut self,
+        &self,
         options: Options,
         command: &Command,
         on_progress: &dyn Fn(&str),
     ) -> Result<Reply, Broken> {
         let behaviour = command.behaviour();
         let deadline = Duration::from(options.timeout.unwrap_or(behaviour.patience));
-        self.last_id += 1;
-        let id = self.last_id;
+        let inbox = self.board.open_inbox();
+        let id = inbox.id;
         let message = Request::new(id, options, command)
             .and_then(|request| {
                 serde_json::to_vec(&ClientMessage::Request(request)).map_err(Error::internal)
@@ -82,26 +85,19 @@ impl Connection {
         let transfer = Duration::from_secs(message.len() as u64 / SLOWEST_BYTES_PER_SECOND);
         let patience = deadline + GRACE + transfer;
 
-        self.socket.send(&message, patience).map_err(|cause| Broken::Unsent(unsent(&cause)))?;
+        self.board.send(&message, patience).map_err(|cause| Broken::Unsent(unsent(&cause)))?;
+        if let Some(caller) = caller::current() {
+            let board = self.board.clone();
+            // If this cannot be sent the link is gone, which cancels the command too.
+            caller.on_cancel(move || drop(tell(&board, &ClientMessage::Cancel { id })));
+        }
         loop {
-            let text = self.socket.receive(patience);
-            let text =
-                text.map_err(|cause| Broken::Unanswered(unanswered(&cause, behaviour.changes)))?;
-            match serde_json::from_str(&text) {
-                Ok(EngineMessage::Progress { text, .. }) => on_progress(&text),
-                Ok(EngineMessage::Reply(Reply { id: UNCARRIED, outcome: Err(crash), .. }))
-                    if crash.code == Code::Internal =>
-                {
-                    let unknown = behaviour.changes.then(|| Error::outcome_unknown(&crash));
-                    return Err(Broken::Unanswered(unknown.unwrap_or(crash)));
-                }
-                Ok(EngineMessage::Reply(reply)) if [id, UNCARRIED].contains(&reply.id) => {
-                    return Ok(reply);
-                }
-                Ok(EngineMessage::Reply(_)) => {}
-                Err(cause) => {
-                    return Err(Broken::Unanswered(self.misread(&cause, behaviour.changes)));
-                }
+            let received = inbox.receive(patience);
+            match received
+                .map_err(|fault| Broken::Unanswered(self.explain(fault, behaviour.changes)))?
+            {
+                EngineMessage::Progress { text, .. } => on_progress(&text),
+                EngineMessage::Reply(reply) => return Ok(reply),
             }
         }
     }
@@ -119,7 +115,8 @@ impl Connection {
 
     /// Waits for the host to go, and says whether it did.
     pub fn hangs_up_within(self, patience: Duration) -> bool {
-        self.socket.receive(patience).is_err_and(|cause| is_hang_up(&cause))
+        let received = self.board.open_inbox().receive(patience);
+        matches!(received, Err(Fault::Io(kind)) if is_hang_up(&kind.into()))
     }
 
     /// Which part to update, if the three do not speak one protocol.
@@ -140,9 +137,17 @@ impl Connection {
         }
     }
 
-    fn misread(&self, cause: &serde_json::Error, changes: bool) -> Error {
-        let message =
-            format!("the extension's reply is not understood ({:?} error)", cause.classify());
+    fn explain(&self, fault: Fault, changes: bool) -> Error {
+        match fault {
+            Fault::Io(kind) => unanswered(&kind.into(), changes),
+            Fault::Misread(category) => self.misread(category, changes),
+            Fault::Crashed(crash) if changes => Error::outcome_unknown(crash),
+            Fault::Crashed(crash) => crash,
+        }
+    }
+
+    fn misread(&self, category: Category, changes: bool) -> Error {
+        let message = format!("the extension's reply is not understood ({category:?} error)");
         let advice = self
             .version_advice()
             .unwrap_or_else(|| "Update the extension with `tabwire setup`.".into());
@@ -158,6 +163,11 @@ impl Connection {
 pub fn output_of<T: Definition>(reply: Reply) -> Result<T::Output> {
     let data = reply.outcome?.data.ok_or_else(|| Error::internal("a reply has no data"))?;
     serde_json::from_str(data.get()).map_err(Error::internal)
+}
+
+/// Sends a message about a request that is under way.
+fn tell(board: &Switchboard, message: &ClientMessage) -> io::Result<()> {
+    board.send(&serde_json::to_vec(message)?, GRACE)
 }
 
 fn is_hang_up(cause: &io::Error) -> bool {

@@ -96,6 +96,11 @@ pub fn create_private_folder(folder: &Path) -> Result<()> {
     private::create_folder(folder).or_cannot("create", folder)
 }
 
+pub fn create_folder_for(file: &Path) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    private::create_or_adopt_folder(folder).or_cannot("create", folder)
+}
+
 /// Replaces a file in one step, so that no reader sees half of it and a running program is unharmed.
 pub fn replace_file(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
     let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
@@ -141,8 +146,7 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 }
 
 pub fn store(path: &Path, content: &impl Serialize) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    private::create_or_adopt_folder(folder).or_cannot("create", folder)?;
+    create_folder_for(path)?;
     let record = Versioned { version: FORMAT, content };
     replace_file(path, |draft| fs::write(draft, serde_json::to_vec_pretty(&record)?))
 }

@@ -1,7 +1,9 @@
 //! The `tabwire` binary: the CLI, and the host when Chrome starts it.
 
 mod arguments;
+mod caller;
 mod client;
+mod config;
 mod connection;
 mod discovery;
 mod extension;
@@ -13,16 +15,20 @@ mod install;
 mod managed;
 mod print;
 mod session;
+mod spellings;
+mod switchboard;
 mod tools;
 
 use arguments::{Invocation, Parsed, Verb};
 use client::Client;
+use config::{ConfigFile, Defaults};
 use home::Home;
 use print::Report;
 use std::ffi::OsString;
 use std::process::ExitCode;
 use tabwire_manifest::ORIGIN_SCHEME;
 use tabwire_protocol::Result;
+use tools::Tool;
 
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().skip(1).collect();
@@ -34,18 +40,20 @@ fn main() -> ExitCode {
             let json = invocation.globals.json;
             (run(*invocation), json)
         }
-        Ok(Parsed::Help(text)) => (Ok(Report::text(text)), false),
+        Ok(Parsed::Help(text)) => (print::help(&text).map(|()| Report::text(String::new())), false),
         Err(error) => (Err(error), arguments::asks_for_json(&words)),
     };
     ExitCode::from(report.unwrap_or_else(Report::from).print(json))
 }
 
 fn run(Invocation { globals, verb }: Invocation) -> Result<Report> {
-    let mut client = Client::new(Home::from_environment()?, globals.with_environment()?);
-    match verb {
-        Verb::Browser(command) => client.run(command),
-        Verb::Tool(tool) => tool.run(&mut client),
-    }
+    let home = Home::from_environment()?;
+    let defaults = match verb {
+        // A mistake in the file must not keep out the command that mends it.
+        Verb::Tool(Tool::Config(_)) => Defaults::default(),
+        _ => ConfigFile::load(&home)?.defaults()?,
+    };
+    verb.run(&mut Client::new(home, globals.with_defaults(defaults)?))
 }
 
 /// Standard output belongs to Chrome here, which reads stray text as a frame's length.

@@ -1,5 +1,7 @@
 //! Everything that the CLI prints, as text or as JSON.
 
+use crate::caller;
+use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use std::borrow::Cow;
@@ -7,6 +9,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::Mutex;
 use tabwire_protocol::{Answer, Code, Error, Output, Page, Reply, Result};
+
+const BOLD: Style = Style::new().bold();
+const ALARM: Style = AnsiColor::Red.on_default().bold();
 
 /// How a command ended, ready to print.
 #[derive(Debug)]
@@ -131,8 +136,24 @@ fn with_path(data: &RawValue, path: &str) -> Option<Box<RawValue>> {
 
 /// Writes a line on standard output: exactly for a pipe, and made harmless for a terminal.
 pub fn line(text: &str) -> Result<()> {
-    let mut out = io::stdout().lock();
-    let text = if out.is_terminal() { for_terminal(text) } else { text.into() };
+    if caller::streams_are_taken() {
+        note(text);
+        return Ok(());
+    }
+    let out = io::stdout().lock();
+    write_line(&if out.is_terminal() { for_terminal(text) } else { text.into() }, out)
+}
+
+/// Writes our own help, with its headings in bold where standard output shows colour.
+pub fn help(text: &str) -> Result<()> {
+    let styled = |line: &str| {
+        let is_heading = line.ends_with(':') && !line.starts_with(' ');
+        if is_heading { format!("{BOLD}{line}{BOLD:#}") } else { line.to_owned() }
+    };
+    write_line(&text.lines().map(styled).collect::<Vec<_>>().join("\n"), anstream::stdout())
+}
+
+fn write_line(text: &str, mut out: impl Write) -> Result<()> {
     match out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()) {
         // A reader such as `head` has seen all that it wants.
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
@@ -146,12 +167,18 @@ pub fn line(text: &str) -> Result<()> {
 
 /// Writes a line on standard error.
 pub fn note(text: &str) {
+    if let Some(caller) = caller::current() {
+        return caller.show_line(text);
+    }
     let _ = io::stderr().write_all(format!("{}\n", for_terminal(text)).as_bytes());
 }
 
 /// Like [`note`], but silent for a message that only shows that the engine is still waiting.
 pub fn progress(text: &str) {
     static LAST: Mutex<String> = Mutex::new(String::new());
+    if let Some(caller) = caller::current() {
+        return caller.progress(text);
+    }
     if let Ok(mut last) = LAST.lock()
         && !text.is_empty()
         && *last != text
@@ -162,7 +189,12 @@ pub fn progress(text: &str) {
 }
 
 fn complain(error: &Error) {
-    note(&format!("error: {}\nhint: {}", error.message, error.hint));
+    let (message, hint) = (for_terminal(&error.message), for_terminal(&error.hint));
+    if caller::current().is_some() {
+        return note(&format!("error: {message}\nhint: {hint}"));
+    }
+    let text = format!("{ALARM}error:{ALARM:#} {message}\n{BOLD}hint:{BOLD:#} {hint}");
+    let _ = write_line(&text, anstream::stderr());
 }
 
 /// Spells out control characters as JSON does, so that JSON stays valid too.

@@ -22,6 +22,15 @@ pub enum EngineMessage {
     Reply(Reply),
 }
 
+impl EngineMessage {
+    /// The request that it is about.
+    pub fn id(&self) -> u32 {
+        match self {
+            Self::Progress { id, .. } | Self::Reply(Reply { id, .. }) => *id,
+        }
+    }
+}
+
 /// The global flags that reach the engine.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

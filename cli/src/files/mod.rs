@@ -4,4 +4,4 @@ mod read;
 mod save;
 
 pub use read::{read_inputs, read_text};
-pub use save::save_output;
+pub use save::{is_screenshot, save_output};

@@ -50,6 +50,10 @@ pub fn read_text(path: Option<&Path>) -> Result<String> {
     let name = path.unwrap_or(Path::new("standard input"));
     let bytes = match path {
         Some(path) => read_at_most(open(path)?, TEXT_BYTES, name, TEXT_BYTES)?,
+        None if crate::caller::streams_are_taken() => {
+            let message = "there is no standard input over MCP";
+            return Err(Error::new(Code::Usage, message, "Give the text as an argument."));
+        }
         None => read_at_most(io::stdin().lock(), TEXT_BYTES, name, TEXT_BYTES)?,
     };
     // A byte order mark is honoured. UTF-16 without one passes for UTF-8, but for its zero bytes.

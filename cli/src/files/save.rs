@@ -19,7 +19,7 @@ pub fn save_output(home: &Home, command: &mut Command, file: &File) -> Result<Pa
         home::create_private_folder(&home.captures())?;
         save_in(&home.captures(), &file.name, &bytes)
     };
-    let is_screenshot = matches!(command, Command::Inspecting(Inspecting::Screenshot(_)));
+    let is_screenshot = is_screenshot(command);
     let saved = match command.local() {
         Local::Save(Some(path)) if names_folder(path) => save_in(path, &file.name, &bytes),
         Local::Save(Some(path)) => save_as(path, &bytes),
@@ -31,6 +31,10 @@ pub fn save_output(home: &Home, command: &mut Command, file: &File) -> Result<Pa
         Ok(kept) => Error { hint: format!("It was saved as {} instead.", kept.display()), ..error },
         Err(_) => error,
     })
+}
+
+pub fn is_screenshot(command: &Command) -> bool {
+    matches!(command, Command::Inspecting(Inspecting::Screenshot(_)))
 }
 
 fn names_folder(path: &Path) -> bool {

@@ -2,14 +2,18 @@
 
 mod batch;
 mod browsers;
+mod config;
 mod demo;
 mod doctor;
 mod find;
 mod internal;
+mod manuals;
+mod mcp;
 mod read;
 mod serve;
 pub mod sessions;
 mod setup;
+mod skills;
 mod uninstall;
 
 use crate::{client::Client, help::Row, print::Report};
@@ -49,13 +53,19 @@ tools! {
     "Inspect": [read::Read, find::Find],
     "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],
+    "Other programs": [mcp::Mcp, skills::Skills],
     "Set up": [
         setup::Setup,
         doctor::Doctor,
         serve::Serve,
         setup::Extension,
         demo::Demo,
+        config::Config,
+        manuals::Completions,
+        manuals::Man,
         uninstall::Uninstall,
+        #[command(hide = true)]
+        internal::Unpack,
         #[command(hide = true)]
         internal::Keep,
         #[command(hide = true)]

@@ -1,5 +1,11 @@
 //! The help and the command reference, both made from the commands' definitions.
 
+#[cfg(test)]
+mod documented;
+mod man;
+
+pub use man::man_page;
+
 use crate::{arguments::Invocation, tools::Tool};
 use clap::{Arg, Command, CommandFactory};
 
@@ -10,6 +16,7 @@ An agent's loop:
   tabwire open example.com     the reply shows the page, with a ref such as [ref=e3] on each control
   tabwire fill @e3 lamp        a TARGET is a ref, CSS, XPath or a locator
   tabwire click @e4            each action's reply shows what changed
+  tabwire skills get core      the rest of what an agent needs to know
 ";
 
 const EXIT_STATUS: &str =
@@ -50,20 +57,31 @@ pub fn grammar() -> Command {
     })
 }
 
-fn built() -> Command {
+/// The parser without the commands that the help leaves out.
+pub fn public_grammar() -> Command {
+    let whole = Invocation::command();
+    Command::new("tabwire")
+        .version(tabwire_protocol::VERSION)
+        .disable_help_subcommand(true)
+        .args(whole.get_arguments().cloned())
+        .subcommands(visible(&whole).cloned())
+}
+
+/// The parser with every command's arguments in place, for looking at.
+pub fn built() -> Command {
     let mut grammar = Invocation::command().disable_help_subcommand(true);
     grammar.build();
     grammar
 }
 
-fn visible(command: &Command) -> impl Iterator<Item = &Command> {
+pub fn visible(command: &Command) -> impl Iterator<Item = &Command> {
     command
         .get_subcommands()
         .filter(|command| !command.is_hide_set() && command.get_name() != "help")
 }
 
 /// Each heading with its commands, in the order of the tables.
-fn groups(grammar: &Command) -> Vec<(&'static str, Vec<(&Command, Row)>)> {
+pub fn groups(grammar: &Command) -> Vec<(&'static str, Vec<(&Command, Row)>)> {
     let mut groups: Vec<(_, Vec<_>)> = Vec::new();
     for (command, row) in visible(grammar).filter_map(|command| Some((command, row_of(command)?))) {
         match groups.iter_mut().find(|(heading, _)| *heading == row.group) {
@@ -154,13 +172,16 @@ fn section(command: &Command, level: &str, parents: &str) -> String {
     if !aliases.is_empty() {
         text += &format!("Also spelled {}.\n\n", aliases.join(", "));
     }
-    let is_own = |argument: &&Arg| {
-        !argument.is_global_set() && !argument.is_hide_set() && argument.get_id() != "help"
-    };
-    text += &table(command.get_arguments().filter(is_own));
+    text += &table(own_arguments(command));
     let parents = format!("{parents}{} ", command.get_name());
     text.extend(visible(command).map(|child| section(child, "####", &parents)));
     text
+}
+
+fn own_arguments(command: &Command) -> impl Iterator<Item = &Arg> {
+    command.get_arguments().filter(|argument| {
+        !argument.is_global_set() && !argument.is_hide_set() && argument.get_id() != "help"
+    })
 }
 
 fn table<'a>(arguments: impl Iterator<Item = &'a Arg>) -> String {
