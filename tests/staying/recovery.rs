@@ -138,3 +138,26 @@ fn a_frame_or_a_redirect_that_shakes_the_debugger_does_not_lose_the_tab() {
     assert_eq!(t.code("click button"), "tab_gone");
     assert!(t.recorded().is_empty());
 }
+
+#[test]
+fn a_click_whose_tab_dies_under_it_is_not_called_done() {
+    let t = rig!();
+    t.serve("/never", Response::never());
+    let stall = "record('pressed'); const x = new XMLHttpRequest(); x.open('GET', '/never', false); x.send()";
+    for crashes in [false, true] {
+        t.page(format!(
+            r#"<button onmousedown="{stall}" onclick="record('clicked')">Pay</button>"#
+        ));
+        let tab = t.tab("/page/");
+        let click = t.spawn("click button --json --timeout 1h");
+        t.wait_recorded("pressed");
+        if crashes {
+            tab.crash()
+        } else {
+            tab.close()
+        }
+        let outcome = click.wait();
+        assert_eq!(outcome.json()["error"]["code"], "outcome_unknown", "{outcome}");
+        assert_eq!(t.take_recorded(), ["pressed"]);
+    }
+}

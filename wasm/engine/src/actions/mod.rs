@@ -48,9 +48,12 @@ pub async fn perform(
     cx: &Context,
     action: impl AsyncFnOnce(&Watch) -> Result<String>,
 ) -> Result<Observation> {
-    let watch = Watch::begin(cx, &cx.tab().await?);
+    let tab = cx.tab().await?;
+    let watch = Watch::begin(cx, &tab);
     let done = action(&watch).await?;
-    Ok(watch.finish(done).await)
+    let observation = watch.finish(done).await;
+    tab.check_it_lived().await?;
+    Ok(observation)
 }
 
 /// As [`perform`], for an action on one target, tried until the target is ready for it.

@@ -20,6 +20,19 @@ impl Tab {
         (self.state().health == Health::Crashed).then_some("crashed")
     }
 
+    /// Fails if the tab was lost under an action, whose input may then never have arrived. Only a
+    /// pop-up closes itself, so only there is closing taken for the input's effect.
+    pub async fn check_it_lived(&self) -> Result<()> {
+        let (health, is_popup) = (self.state().health, self.state().opener.is_some());
+        match health {
+            Health::Crashed => Err(self.gone("crashed")),
+            Health::Attached => Ok(()),
+            _ if is_popup => Ok(()),
+            Health::Closed => Err(self.gone("was closed")),
+            Health::Detached | Health::Attaching => self.page().await.map(drop),
+        }
+    }
+
     pub(super) async fn is_discarded(&self) -> bool {
         tabs::get(self.chrome_id()).await.is_ok_and(|tab| tab.discarded)
     }
