@@ -98,6 +98,9 @@ function stateFacts(walk, element, tag) {
       break;
     case 'body':
       if (document.designMode === 'on') walk.out += '=contenteditable true' + END;
+      break;
+    default:
+      if (tag.includes('-') && element.matches(':enabled, :disabled')) flags += 'F';
   }
   return flags;
 }

@@ -55,11 +55,13 @@ bitflags::bitflags! {
         const MODAL = 1 << 16;
         const SUBMITS = 1 << 17;
         const EMPTY_VALUE = 1 << 18;
+        /// A custom element that takes part in forms.
+        const FORM_FIELD = 1 << 19;
     }
 }
 
 /// The letter of each flag, in the order of their bits.
-const FLAG_LETTERS: &str = "hzpxascvuwfkmdioMbe";
+const FLAG_LETTERS: &str = "hzpxascvuwfkmdioMbeF";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {

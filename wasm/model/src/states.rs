@@ -37,6 +37,8 @@ bitflags::bitflags! {
         const SUBMITS = 1 << 23;
         /// An option of a closed select, which cannot be clicked.
         const FOLDED = 1 << 24;
+        /// A custom element that may have told the browser a role which the DOM does not show.
+        const OPAQUE = 1 << 25;
     }
 }
 

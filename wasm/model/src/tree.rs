@@ -6,7 +6,8 @@ use crate::geometry::{Bounds, Place, Scroll};
 use crate::twins::Twins;
 use crate::{DocumentId, ElementId, Role, States, text};
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -120,6 +121,8 @@ pub struct Tree {
     pub(crate) names: String,
     pub(crate) title: String,
     pub(crate) twins: OnceCell<Twins>,
+    pub(crate) searches: Cell<usize>,
+    pub(crate) index: OnceCell<HashMap<ElementId, usize>>,
 }
 
 impl Tree {
@@ -144,7 +147,15 @@ impl Tree {
 
     /// The element's node, if the element is rendered.
     pub fn find(&self, element: ElementId) -> Option<Node<'_>> {
-        self.entries.iter().position(|entry| entry.element == element).map(|index| self.node(index))
+        // One search is quicker than making an index, and many are slower.
+        let index = if self.searches.replace(self.searches.get() + 1) < 8 {
+            self.entries.iter().position(|entry| entry.element == element)
+        } else {
+            let all =
+                || self.nodes().filter_map(|node| Some((node.element()?, node.index))).collect();
+            self.index.get_or_init(all).get(&element).copied()
+        };
+        index.map(|index| self.node(index))
     }
 
     /// The node at a [`Node::index`] of this tree.

@@ -3,6 +3,7 @@
 //! Each tool has a tab of its own on the same page. agent-browser's is in front, which is its best
 //! case; tabwire's is in the background, as it is in use.
 
+mod agreement;
 mod jobs;
 mod pages;
 mod report;
@@ -54,6 +55,7 @@ fn main() {
     let rig = Rig::start(&binary);
     let tools = Tool::pair(&rig, &binary);
     let mut rows = Vec::new();
+    let mut agreements = Vec::new();
     for (index, page) in pages.iter().enumerate() {
         let path = format!("/saved/{index}");
         rig.serve(&path, page.response());
@@ -72,6 +74,11 @@ fn main() {
             rows.push(Row { job, page, ours, theirs });
         }
     }
+    // Last, since asking for Chrome's tree leaves the browser doing more work on every page.
+    for (index, page) in pages.iter().enumerate().filter(|(_, page)| page.typical) {
+        let agreement = agreement::measure(&rig, &page.name, &format!("/saved/{index}"));
+        agreements.push((page.name.as_str(), agreement));
+    }
 
     let browser = rig.browser().devtools.send("Browser.getVersion", tabwire_harness::json!({}));
     println!(
@@ -82,5 +89,5 @@ fn main() {
         std::thread::available_parallelism().map_or(1, usize::from),
         options.runs,
     );
-    print!("{}", report::markdown(jobs, &rows));
+    print!("{}{}", report::markdown(jobs, &rows), agreement::markdown(&agreements));
 }

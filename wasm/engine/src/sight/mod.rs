@@ -2,6 +2,7 @@
 
 mod capture;
 pub mod locate;
+mod native;
 mod refs;
 
 pub use capture::{Wanted, capture};
@@ -111,9 +112,15 @@ impl Handler<Snapshot> for Context {
             Some(target) => Some((target, Box::pin(targets::one(self, target)).await?)),
             None => None,
         };
-        let now =
-            look(self, &tab, Wanted { urls: asked.urls, reveal: self.options.reveal }).await?;
-        let tree = &*now.tree;
+        let wanted = Wanted { urls: asked.urls, reveal: self.options.reveal };
+        let now = look(self, &tab, wanted).await?;
+        let native = if asked.native {
+            let root = root.as_ref().map(|(_, element)| element);
+            Some(Box::pin(capture::capture_native(self, wanted, root)).await?)
+        } else {
+            None
+        };
+        let tree = native.as_ref().unwrap_or(&now.tree);
         let root = root.map(|(target, element)| {
             tree.find(element.id).ok_or_else(|| {
                 let hint =
@@ -123,7 +130,9 @@ impl Handler<Snapshot> for Context {
         });
         let (root, with_data) = (root.transpose()?, self.options.json);
         let snapshotting = Snapshotting { tree, root, page: &now.page, asked: &asked, with_data };
-        let view = with_viewer(self, &tab, |viewer| snapshotting.view(viewer))?;
+        // A ref is checked against the page's facts, so that is where its meaning must come from.
+        let meanings = asked.native.then_some(&*now.tree);
+        let view = with_viewer(self, &tab, |Viewer { refs, tab, .. }| snapshotting.view(&mut Viewer { refs, tab: *tab, meanings }))?;
         // A later reply must not print a revealed secret as the value that a field used to have.
         let now =
             if self.options.reveal { look(self, &tab, Wanted::default()).await? } else { now };

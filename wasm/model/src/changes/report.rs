@@ -261,7 +261,7 @@ fn write_gone(old: &Outline, run: &[usize], depth: usize, out: &mut String) {
             count(run.len(), "line")
         };
         return write(format!(
-            "gone: {what}, from {}",
+            "~ {what} gone, from {}",
             shorten(&told(outermost[0]), OLD_CHARS / 2)
         ));
     }

@@ -38,12 +38,21 @@ impl Builder<'_> {
     pub(super) fn find_clickables(&mut self) {
         for node in 0..self.facts.tree_len {
             let fact = &self.facts.nodes[node];
-            let may_act =
-                fact.flags.contains(Flags::POINTER) || !self.facts.properties(node).is_empty();
+            let may_act = fact.flags.intersects(Flags::POINTER | Flags::FORM_FIELD)
+                || !self.facts.properties(node).is_empty();
             let is_free =
                 !self.within[node].intersects(Within::CONTROL | Within::LABEL | Within::EDITOR);
             if !may_act || !is_free || self.is_unseen(node) || self.role(node).is_control() {
                 continue;
+            }
+            let takes_input = fact.flags.contains(Flags::FORM_FIELD)
+                || self.facts.integer(node, "tabindex").is_some_and(|order| order >= 0);
+            if takes_input
+                && fact.word.contains('-')
+                && !self.facts.has(node, "role")
+                && !self.holds_control(node)
+            {
+                self.tree.entries[node].states |= States::OPAQUE;
             }
             if self.reacts(node) {
                 self.make_clickable(node);

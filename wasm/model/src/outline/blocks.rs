@@ -304,8 +304,8 @@ impl<'t> Layout<'t> {
         if select.role() != Role::Combobox {
             return;
         }
-        let options: Vec<_> =
-            select.children().filter(|option| option.is(States::FOLDED)).collect();
+        let is_option = |inner: &Node| inner.is(States::FOLDED) && inner.role() == Role::Option;
+        let options: Vec<_> = select.descendants().filter(is_option).collect();
         for (chunk, options) in options.chunks(OPTIONS_TO_A_LINE).enumerate() {
             let line = self.start_line(options[0], Kind::Options);
             let line = &mut self.out.lines[line];
