@@ -82,6 +82,8 @@ const unshadowed = (() => {
     parentNode: getter(node, 'parentNode'),
     nodeType: getter(node, 'nodeType'),
     isConnected: getter(node, 'isConnected'),
+    textContent: getter(node, 'textContent'),
+    firstElementChild: getter(element, 'firstElementChild'),
     localName: getter(element, 'localName'),
     scrollTop: getter(element, 'scrollTop'),
     scrollLeft: getter(element, 'scrollLeft'),

@@ -13,29 +13,20 @@ const END = '\x7f';
  * An element whose children are being walked, with what they inherit from it.
  * @typedef {object} OpenElement
  * @property {Element | null} element
- * @property {CSSStyleDeclaration | null} style null where nothing is rendered
+ * @property {Styling | null} styling null where nothing is rendered
+ * @property {number} children how many of its child elements have been met
  * @property {Node | null} next
  * @property {Node[] | null} rest the children still to come, last first, where they are not siblings
  * @property {Clip | null} clip the part of the screen that they can show in; null when off screen
- * @property {Set<Element> | null} decorated those that may have generated content; null if unknown
+ * @property {Decorated} decorated
  * @property {boolean} inControl
  * @property {boolean} pointer
+ * @property {boolean} mayName whether its text may be part of a control's name
  * @property {boolean} isBlock
- * @property {boolean | undefined} keepsLines
+ * @property {boolean} keepsLines whether that is known without asking its styling
  * @property {number} textsBefore
  * @property {string} after
  */
-
-/** @type {Map<string, string>} */
-const DISPLAY_CODES = new Map([
-  ['inline', 'i'],
-  ['ruby', 'i'],
-  ['ruby-text', 'i'],
-  ['contents', 'o'],
-  ['table-cell', 't'],
-  ['table-row', 't'],
-  ['none', 'n'],
-]);
 
 /** Elements that show nothing and name nothing. */
 const SILENT_TAGS = new Set(
@@ -55,11 +46,6 @@ function verbatim(text) {
   return text.includes(END) ? text.replaceAll(END, '') : text;
 }
 
-/** @param {CSSStyleDeclaration | null} style */
-function keepsLines(style) {
-  return /^(pre|break)/.test(style?.getPropertyValue('white-space-collapse') ?? '');
-}
-
 class FactWalk {
   out = '';
   lastNumber = 0;
@@ -70,6 +56,11 @@ class FactWalk {
   lenders = new Set();
   /** @type {[Element, Clip][]} Controls on screen, and the part of each that shows. */
   onScreen = [];
+  /** @type {[Element, Clip][]} What is on screen and out of the flow, and so may cover a control. */
+  overlays = [];
+  /** @type {Map<Node, Decorated>} What applies outside each shadow root, and so to what it slots. */
+  aroundRoots = new Map();
+  screen = { left: 0, top: 0, right: 0, bottom: 0 };
   focused = focusedElement();
   isPart = false;
 
@@ -91,15 +82,17 @@ class FactWalk {
     /** @type {OpenElement} */
     const outside = {
       element: null,
-      style: rendered ? getComputedStyle(above instanceof Element ? above : root) : null,
+      styling: rendered ? new Styling(above instanceof Element ? above : root, false) : null,
+      children: 0,
       next: null,
       rest: [root],
       clip,
       decorated: decoratedIn(scope, root),
       inControl: false,
       pointer: false,
+      mayName: false,
       isBlock: true,
-      keepsLines: undefined,
+      keepsLines: false,
       textsBefore: 0,
       after: '',
     };
@@ -134,17 +127,21 @@ class FactWalk {
     if (!parent.keepsLines && NEEDS_TIDYING.test(data)) {
       text = data.replace(SPACES, ' ');
       // The style is dear to read, and most blank text is the indentation of the page's source.
-      if (text !== ' ' || !this.atEdge || !data.includes('\n')) parent.keepsLines ??= keepsLines(parent.style);
+      if (text !== ' ' || !this.atEdge || !data.includes('\n')) parent.keepsLines = parent.styling?.keepsLines ?? false;
     }
-    if (parent.keepsLines) {
+    if (parent.keepsLines && data) {
       this.out += '~' + verbatim(data) + END;
       this.texts++;
       this.atEdge = false;
       return;
     }
     if (text === '' || (text === ' ' && this.atEdge)) return;
+    if (text !== ' ') {
+      this.texts++;
+      const transform = parent.mayName && parent.styling ? parent.styling.transform : 'none';
+      if (transform !== 'none') this.out += '=text-transform ' + transform + END;
+    }
     this.out += "'" + text + END;
-    if (text !== ' ') this.texts++;
     this.atEdge = false;
   }
 
@@ -156,11 +153,11 @@ class FactWalk {
   open(element, parent) {
     const tag = unshadowed.localName.call(element);
     if (SILENT_TAGS.has(tag)) return null;
-    const style = parent.style && getComputedStyle(element);
-    const display = style ? style.display : 'none';
-    const code = DISPLAY_CODES.get(display) ?? (display.startsWith('inline') || display === 'math' ? 'k' : 'b');
+    const attributes = unshadowed.getAttributeNames.call(element);
+    const styling = parent.styling && stylingOf(element, tag, attributes, /** @type {OpenElement & {styling: Styling}} */ (parent));
+    const code = styling ? styling.code : 'n';
     // An icon's title is never rendered, and still names it.
-    if (code === 'n' && style && !(tag === 'title' && element instanceof SVGElement)) return null;
+    if (code === 'n' && styling && !(tag === 'title' && element instanceof SVGElement)) return null;
 
     const number = numberOf(element);
     this.out += number === this.lastNumber + 1 ? '<' + code + tag + END : '<' + code + tag + END + '#' + number + END;
@@ -169,32 +166,32 @@ class FactWalk {
     /** @type {OpenElement} */
     const opened = {
       element,
-      style,
+      styling,
+      children: 0,
       next: null,
       rest: null,
       clip: parent.clip,
       decorated: parent.decorated,
       inControl: parent.inControl,
       pointer: parent.pointer,
+      mayName: false,
       isBlock: code === 'b' || code === 't',
-      keepsLines: undefined,
+      keepsLines: false,
       textsBefore: this.texts,
       after: '',
     };
-    const mayAct = attributeFacts(this, element, tag) || CONTROL_TAGS.has(tag);
+    const mayAct = attributeFacts(this, element, tag, attributes) || CONTROL_TAGS.has(tag);
+    opened.mayName = parent.mayName || mayAct || tag === 'label';
     const mayBeCode = tag === 'pre' || (mayAct && unshadowed.getAttribute.call(element, 'contenteditable') !== null);
-    if (mayBeCode || parent.keepsLines) opened.keepsLines = keepsLines(style);
+    if (mayBeCode || parent.keepsLines) opened.keepsLines = styling?.keepsLines ?? false;
     let flags = stateFacts(this, element, tag);
-    if (style) {
-      if (style.visibility !== 'visible') flags += 'h';
-      if (style.opacity === '0' && !isFadingIn(element)) flags += 'z';
-      if (!parent.inControl && tag !== 'a' && tag !== 'button') {
-        opened.pointer = style.cursor === 'pointer';
-        if (opened.pointer && !parent.pointer) flags += 'p';
-      }
-      const isControl = mayAct || (opened.pointer && !parent.pointer);
-      if (code !== 'o') flags += layoutFacts(this, element, opened, code, isControl);
+    if (styling) {
+      flags += styling.veil;
       if (tag === 'a' || tag === 'button') opened.inControl = true;
+      if (!opened.inControl) opened.pointer = styling.pointer;
+      const points = opened.pointer && !parent.pointer;
+      if (points) flags += 'p';
+      if (code !== 'o' && !this.isPart) flags += layoutFacts(this, element, tag, opened, mayAct || points);
     }
     if (flags) this.out += ':' + flags + END;
     if (opened.isBlock) this.atEdge = true;
@@ -208,10 +205,7 @@ class FactWalk {
       if (element instanceof HTMLSelectElement) selectFacts(this, element);
       return opened;
     }
-    if (style && (opened.decorated ? opened.decorated.size > 0 && opened.decorated.has(element) : mayAct || parent.inControl)) {
-      this.out += generatedContent(element, '::before');
-      opened.after = generatedContent(element, '::after');
-    }
+    generatedFacts(this, element, tag, opened);
     this.findChildren(element, tag, opened);
     return opened;
   }
@@ -224,15 +218,23 @@ class FactWalk {
    */
   findChildren(element, tag, opened) {
     const shadow = shadowRootOf(element, tag);
-    if (shadow) opened.decorated = decoratedIn(shadow, shadow);
-    opened.next = unshadowed.firstChild.call(shadow ?? element);
-    if (tag === 'slot' && element instanceof HTMLSlotElement) {
-      const assigned = element.assignedNodes();
-      if (assigned.length) [opened.rest, opened.decorated] = [assigned.reverse(), null];
+    if (shadow) {
+      this.aroundRoots.set(shadow, opened.decorated);
+      opened.decorated = decoratedIn(shadow, shadow);
+    }
+    const assigned = tag === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    if (assigned?.length) {
+      opened.rest = assigned.reverse();
+      opened.decorated = this.aroundRoots.get(element.getRootNode()) ?? opened.decorated;
     } else if (tag === 'details' && element instanceof HTMLDetailsElement && !element.open) {
       opened.rest = [...element.querySelectorAll(':scope > summary:first-of-type')];
-    } else if (opened.isBlock && opened.next && tag === 'div' && opened.style?.contentVisibility === 'hidden') {
-      opened.next = null;
+    } else if (tag === 'div' && opened.styling?.skipsContent) {
+      opened.rest = [];
+    } else if (shadow || unshadowed.firstElementChild.call(element)) {
+      opened.next = unshadowed.firstChild.call(shadow ?? element);
+    } else {
+      // This spares making an object for each text node.
+      this.text(unshadowed.textContent.call(element) ?? '', opened);
     }
   }
 
@@ -266,10 +268,10 @@ class FactWalk {
  */
 function pageFacts(options) {
   const walk = new FactWalk(options);
-  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-  walk.out = `V${innerWidth} ${innerHeight}${END}T${verbatim(document.title)}${END}`;
+  const screen = Object.assign(walk.screen, { right: innerWidth, bottom: innerHeight });
+  walk.out = `V${screen.right} ${screen.bottom}${END}T${verbatim(document.title)}${END}`;
   if (document.documentElement) walk.walk(document.documentElement, screen, true);
-  hitFacts(walk, screen);
+  hitFacts(walk);
   return walk.finish(() => true);
 }
 

@@ -35,19 +35,51 @@ function decoratingSelectors(sheet) {
 }
 
 /**
+ * @typedef {object} Decorated
+ * @property {Set<Element>} known the elements to which a sheet that can be read may add text
+ * @property {Map<string, number> | null} bare if some sheet cannot be read: by tag and class, how
+ *   many controls have been found to have none
+ */
+
+/** After this many controls of one tag and class have no generated text, the rest are not asked. */
+const BARE_SAMPLES = 3;
+
+/**
  * @param {Document | ShadowRoot} scope whose sheets apply
  * @param {Element | ShadowRoot} root
- * @returns {Set<Element> | null} the elements from `root` down that may have generated text
+ * @returns {Decorated} the elements from `root` down that may have generated text
  */
 function decoratedIn(scope, root) {
   const lists = [...scope.styleSheets, ...scope.adoptedStyleSheets].map(decoratingSelectors);
-  if (lists.includes(null)) return null;
-  const selectors = lists.flat();
-  if (!selectors.length) return new Set();
+  const selectors = lists.flatMap((list) => list ?? []);
+  const bare = lists.includes(null) ? new Map() : null;
+  if (!selectors.length) return { known: new Set(), bare };
   // `:is` forgives a selector that only a style sheet can use.
   const selector = `:is(${selectors.join()})`;
-  if (root instanceof ShadowRoot) return new Set(root.querySelectorAll(selector));
-  return new Set(Element.prototype.querySelectorAll.call(root, selector)).add(root);
+  if (root instanceof ShadowRoot) return { known: new Set(root.querySelectorAll(selector)), bare };
+  return { known: new Set(Element.prototype.querySelectorAll.call(root, selector)).add(root), bare };
+}
+
+/**
+ * Reports an element's `::before`, and keeps its `::after` for when it closes.
+ * @param {FactWalk} walk
+ * @param {Element} element
+ * @param {string} tag
+ * @param {OpenElement} opened
+ */
+function generatedFacts(walk, element, tag, opened) {
+  const { styling, decorated } = opened;
+  const { known, bare } = decorated;
+  const isKnown = known.size > 0 && known.has(element);
+  if (!styling || (!isKnown && (!bare || !opened.mayName || styling.isBare))) return;
+  const kind = tag + ' ' + unshadowed.getAttribute.call(element, 'class');
+  const samples = bare?.get(kind) ?? 0;
+  styling.isBare = samples >= BARE_SAMPLES;
+  if (!isKnown && styling.isBare) return;
+  const before = generatedContent(element, '::before');
+  walk.out += before;
+  opened.after = generatedContent(element, '::after');
+  bare?.set(kind, before || opened.after ? -Infinity : samples + 1);
 }
 
 /**

@@ -2,13 +2,6 @@
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Clip */
 
-/** @type {Map<string, string>} */
-const POSITION_FLAGS = new Map([
-  ['fixed', 'x'],
-  ['absolute', 'a'],
-  ['sticky', 's'],
-]);
-
 /** More controls than this on one screen are a grid of like things, and the rest are not tested. */
 const MOST_HIT_TESTS = 400;
 
@@ -16,23 +9,19 @@ const MOST_HIT_TESTS = 400;
  * Reports the element's box and scroll position, and narrows the clip for its children.
  * @param {FactWalk} walk
  * @param {Element} element
+ * @param {string} tag
  * @param {OpenElement} opened
- * @param {string} code how it is displayed
  * @param {boolean} isControl
  * @returns {string} flags
  */
-function layoutFacts(walk, element, opened, code, isControl) {
-  const { style } = opened;
-  if (!style || walk.isPart) return '';
-  let flags = '';
-  let overflow = 'visible';
-  if (code === 'b' || code === 'k') {
-    flags = POSITION_FLAGS.get(style.position) ?? '';
-    // These escape their parents, so they may be on screen when their parents are not.
-    if (flags === 'x' || flags === 'a') opened.clip = clipOfPositioned(element, opened.clip, flags);
-    // The overflow of these two belongs to the window.
-    if (element !== document.documentElement && !isWindowsBody(element)) overflow = style.overflow;
-  }
+function layoutFacts(walk, element, tag, opened, isControl) {
+  if (!opened.styling) return '';
+  const { code, style } = opened.styling;
+  let flags = opened.styling.position;
+  // These escape their parents, so they may be on screen when their parents are not.
+  if (flags === 'x' || (flags === 'a' && opened.clip && escapesToBody(element))) opened.clip = walk.screen;
+  // The overflow of these two belongs to the window.
+  const overflow = tag === 'html' || (tag === 'body' && isWindowsBody()) ? 'visible' : opened.styling.overflow;
   if (overflow !== 'visible' && /auto|scroll/.test(overflow)) scrollFacts(walk, element, style);
   if (overflow === 'visible' && (!opened.clip || (code === 'i' && !isControl))) return flags;
 
@@ -45,6 +34,7 @@ function layoutFacts(walk, element, opened, code, isControl) {
   const shown = overlap(box, clip);
   if (shown) {
     if (isControl) walk.onScreen.push([element, shown]);
+    if (flags[0] === 'x' || flags[0] === 'a') walk.overlays.push([element, shown]);
     if (overflow !== 'visible') opened.clip = shown;
     return flags + 'v';
   }
@@ -58,20 +48,13 @@ function layoutFacts(walk, element, opened, code, isControl) {
   return flags + (bottom <= clip.top ? 'u' : 'w');
 }
 
-/** @param {Element} element */
-function isWindowsBody(element) {
-  return element === document.body && getComputedStyle(document.documentElement).overflow === 'visible';
+function isWindowsBody() {
+  return getComputedStyle(document.documentElement).overflow === 'visible';
 }
 
-/**
- * @param {Element} element
- * @param {Clip | null} inherited
- * @param {string} position
- * @returns {Clip | null}
- */
-function clipOfPositioned(element, inherited, position) {
-  const escapes = position === 'x' || (inherited && element instanceof HTMLElement && element.offsetParent === document.body);
-  return escapes ? { left: 0, top: 0, right: innerWidth, bottom: innerHeight } : inherited;
+/** @param {Element} element */
+function escapesToBody(element) {
+  return element instanceof HTMLElement && element.offsetParent === document.body;
 }
 
 /**
@@ -105,31 +88,30 @@ function scrollFacts(walk, element, style) {
 }
 
 /**
- * Reports what lies on top of each control on screen, and at a few points of the screen itself.
+ * Reports what is on top at each control that an overlay may hide, and if an overlay fills the
+ * screen, at every control and at a few points of the screen itself.
  * @param {FactWalk} walk
- * @param {Clip} screen
  */
-function hitFacts(walk, screen) {
+function hitFacts(walk) {
+  const { screen, overlays } = walk;
+  const area = (/** @type {Clip | null} */ box) => (box ? (box.right - box.left) * (box.bottom - box.top) : 0);
+  const isVeiled = overlays.some(([, box]) => area(box) > area(screen) * 0.8);
+  const mayBeHidden = (/** @type {[Element, Clip]} */ [control, shown]) =>
+    isVeiled ||
+    overlays.some(([overlay, box]) => area(overlap(box, shown)) > area(shown) * 0.9 && !Node.prototype.contains.call(overlay, control));
   /** @type {(number: number, x: number, y: number) => void} */
   const report = (number, x, y) => {
     const hit = topmostAt({ x, y });
     if (hit) walk.out += `!${number} ${numberOf(hit)}${END}`;
   };
-  for (const [element, shown] of walk.onScreen.slice(0, MOST_HIT_TESTS)) {
+  for (const [element, shown] of walk.onScreen.slice(0, MOST_HIT_TESTS).filter(mayBeHidden)) {
     // The middle of a wrapped link's box may be on neither of its lines.
     const [firstLine] = unshadowed.getClientRects.call(element);
     const { left, top, right, bottom } = (firstLine && overlap(firstLine, shown)) ?? shown;
     report(numberOf(element), (left + right) / 2, (top + bottom) / 2);
   }
+  if (!isVeiled) return;
   for (const [x, y] of [[0.5, 0.5], [0.05, 0.1], [0.95, 0.1], [0.05, 0.9], [0.95, 0.9]]) {
     report(0, screen.right * x, screen.bottom * y);
   }
-}
-
-/**
- * A toast is transparent on its first frame, and must still be seen.
- * @param {Element} element
- */
-function isFadingIn(element) {
-  return unshadowed.getAnimations.call(element).some((animation) => animation.playState === 'running');
 }

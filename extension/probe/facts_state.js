@@ -22,11 +22,12 @@ const RELATIONS = new Map([
  * @param {FactWalk} walk
  * @param {Element} element
  * @param {string} tag
+ * @param {string[]} attributes
  * @returns {boolean} whether any of them may make it a control
  */
-function attributeFacts(walk, element, tag) {
+function attributeFacts(walk, element, tag, attributes) {
   let mayAct = false;
-  for (const name of unshadowed.getAttributeNames.call(element)) {
+  for (const name of attributes) {
     if (name === 'class' || name === 'id' || name === 'style') continue;
     if (name === 'href' && walk.options.urls && element instanceof HTMLAnchorElement) {
       walk.out += '=href ' + verbatim(element.href) + END;

@@ -29,10 +29,7 @@ fn snapshots_of_a_page_that_keeps_rebuilding_leave_memory_flat() {
     let t = rig!();
     t.page(
         "<ul id=list></ul><script>
-          (function rebuild() {
-            list.innerHTML = '<li>An item <a href=#>Open</a></li>'.repeat(40);
-            requestAnimationFrame(rebuild);
-          })();
+          const rebuild = () => list.innerHTML = '<a href=#>Open</a> '.repeat(30);
         </script>",
     );
     let (page, worker) = (t.tab("/page/"), t.browser().worker());
@@ -47,7 +44,7 @@ fn snapshots_of_a_page_that_keeps_rebuilding_leave_memory_flat() {
     };
     let take = |snapshots: usize| {
         for _ in 0..snapshots / 100 {
-            t.call("batch").stdin("snapshot\n".repeat(100)).ok();
+            t.call("batch").stdin("eval rebuild().length\nsnapshot\n".repeat(100)).ok();
             held(&page);
         }
         [held(&page), held(&worker)]

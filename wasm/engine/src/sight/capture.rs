@@ -1,11 +1,11 @@
 //! Reads frames into trees: one call to each frame, all at once.
 
+use super::native;
 use crate::context::Context;
 use crate::frame::{Element, Frame};
 use crate::grants;
 use futures_util::future::{join, join_all};
 use serde::Serialize;
-use super::native;
 use tabwire_model::{DocumentId, Embedded, Tree, Unread};
 use tabwire_protocol::{Code, Level, Result};
 
@@ -27,22 +27,38 @@ pub(super) async fn capture_with(cx: &Context, wanted: Wanted) -> Result<Tree> {
 }
 
 /// As [`capture_with`], from Chrome's own tree, in which `root` is to be found.
-pub(super) async fn capture_native(cx: &Context, wanted: Wanted, root: Option<&Element>) -> Result<Tree> {
-    let read = async |frame: &Frame, wanted| native::read(frame, &read(frame, wanted).await?, root).await;
+pub(super) async fn capture_native(
+    cx: &Context,
+    wanted: Wanted,
+    root: Option<&Element>,
+) -> Result<Tree> {
+    let read =
+        async |frame: &Frame, wanted| native::read(frame, &read(frame, wanted).await?, root).await;
     every_frame(cx, wanted, read).await
 }
 
-async fn every_frame(cx: &Context, wanted: Wanted, read: impl AsyncFn(&Frame, Wanted) -> Result<Tree>) -> Result<Tree> {
+async fn every_frame(
+    cx: &Context,
+    wanted: Wanted,
+    read: impl AsyncFn(&Frame, Wanted) -> Result<Tree>,
+) -> Result<Tree> {
     let frames = cx.frames().await?;
     let (top, inner) = frames.split_first().expect("the scope is a frame");
     grants::require(cx, top, if wanted.reveal { Level::Full } else { Level::Read }).await?;
-    let inner = inner.iter().filter(|frame| frame.parent().is_some_and(|parent| cx.may_read(&parent)));
-    let (tree, inner) = join(read(top, wanted), join_all(inner.map(|frame| embed(cx, frame, wanted, &read)))).await;
+    let inner =
+        inner.iter().filter(|frame| frame.parent().is_some_and(|parent| cx.may_read(&parent)));
+    let (tree, inner) =
+        join(read(top, wanted), join_all(inner.map(|frame| embed(cx, frame, wanted, &read)))).await;
     Ok(tree?.with_frames(inner.into_iter().flatten().collect()))
 }
 
 /// `None` for a frame whose place in its parent cannot be found.
-async fn embed(cx: &Context, frame: &Frame, wanted: Wanted, read: &impl AsyncFn(&Frame, Wanted) -> Result<Tree>) -> Option<Embedded> {
+async fn embed(
+    cx: &Context,
+    frame: &Frame,
+    wanted: Wanted,
+    read: &impl AsyncFn(&Frame, Wanted) -> Result<Tree>,
+) -> Option<Embedded> {
     let content = async {
         if !cx.may_read(frame) {
             return Err(Unread::NotGranted);

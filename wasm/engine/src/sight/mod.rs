@@ -132,7 +132,9 @@ impl Handler<Snapshot> for Context {
         let snapshotting = Snapshotting { tree, root, page: &now.page, asked: &asked, with_data };
         // A ref is checked against the page's facts, so that is where its meaning must come from.
         let meanings = asked.native.then_some(&*now.tree);
-        let view = with_viewer(self, &tab, |Viewer { refs, tab, .. }| snapshotting.view(&mut Viewer { refs, tab: *tab, meanings }))?;
+        let view = with_viewer(self, &tab, |Viewer { refs, tab, .. }| {
+            snapshotting.view(&mut Viewer { refs, tab: *tab, meanings })
+        })?;
         // A later reply must not print a revealed secret as the value that a field used to have.
         let now =
             if self.options.reveal { look(self, &tab, Wanted::default()).await? } else { now };

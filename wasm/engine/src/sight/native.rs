@@ -29,11 +29,19 @@ pub(super) async fn read(frame: &Frame, facts: &Tree, root: Option<&Element>) ->
         numbers.insert(root.backend_node().await?, root.id.number);
     }
     let shown = shown_natively(&nodes);
-    let needed: Vec<_> = shown.iter().filter(|(node, _)| node.needs_element()).filter_map(|(node, _)| node.backend_node).collect();
+    let needed: Vec<_> = shown
+        .iter()
+        .filter(|(node, _)| node.needs_element())
+        .filter_map(|(node, _)| node.backend_node)
+        .collect();
     for some in needed.chunks(AT_ONCE) {
         let elements = join_all(some.iter().map(|&node| frame.element_of_node(node))).await;
         // An element that has gone since is shown without a ref.
-        numbers.extend(some.iter().zip(elements).filter_map(|(&node, element)| Some((node, element.ok()?.id.number))));
+        numbers.extend(
+            some.iter()
+                .zip(elements)
+                .filter_map(|(&node, element)| Some((node, element.ok()?.id.number))),
+        );
     }
     Ok(Tree::from_native(document, &nodes, &numbers, facts))
 }

@@ -36,7 +36,8 @@ const IDLE_WORDS: &[&str] = &[
 
 impl Builder<'_> {
     pub(super) fn find_clickables(&mut self) {
-        for node in 0..self.facts.tree_len {
+        // Inner ones first, since an element that only listens for its cards' clicks is not one.
+        for node in (0..self.facts.tree_len).rev() {
             let fact = &self.facts.nodes[node];
             let may_act = fact.flags.intersects(Flags::POINTER | Flags::FORM_FIELD)
                 || !self.facts.properties(node).is_empty();

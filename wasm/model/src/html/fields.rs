@@ -53,6 +53,9 @@ impl Builder<'_> {
             }
             _ => {}
         }
+        if role == Role::Listbox {
+ states -= States::EXPANDED | States::COLLAPSED;
+}
         if matches!(role, Role::Row | Role::ListItem) {
             states |= States::RECORD;
         }

@@ -5,6 +5,7 @@ use crate::facts::Flags;
 use crate::geometry::{Bounds, Place};
 use crate::{Role, States};
 use std::collections::HashSet;
+use std::ops::Range;
 
 const POSITIONED: Flags = Flags::FIXED.union(Flags::ABSOLUTE).union(Flags::STICKY);
 
@@ -23,6 +24,39 @@ impl Builder<'_> {
     fn fills_screen(&self, bounds: Bounds, percent: i64) -> bool {
         let screen = self.facts.viewport;
         screen.area() > 0 && bounds.shared_area(screen) >= screen.area() / 100 * percent
+    }
+
+    /// Text has no box. In a block that is partly on screen, it is placed by its neighbours'.
+    pub(super) fn place_loose_text(&mut self) {
+        let facts = self.facts;
+        for block in (0..facts.tree_len).filter(|&node| facts.nodes[node].bounds.is_some_and(|b| b.height > facts.viewport.height)) {
+            let (mut loose_from, mut is_below) = (block + 1, false);
+            for child in facts.children(block) {
+                let fact = &facts.nodes[child];
+                let Some(bounds) = fact.bounds else {
+                    self.place_unmeasured(child..if is_below { fact.end as usize } else { child }, Place::Beyond);
+                    continue;
+                };
+                if !fact.flags.intersects(POSITIONED) && bounds.area() > 0 {
+                    self.place_unmeasured(loose_from..if bounds.bottom() <= 0 { child } else { loose_from }, Place::Above);
+                    is_below = bounds.y >= facts.viewport.height;
+                }
+                loose_from = fact.end as usize;
+            }
+        }
+    }
+
+    fn place_unmeasured(&mut self, range: Range<usize>, place: Place) {
+        let mut node = range.start;
+        while node < range.end {
+            let entry = &mut self.tree.entries[node];
+            if entry.bounds.is_some() {
+                node = entry.end as usize;
+            } else {
+                entry.place = place;
+                node += 1;
+            }
+        }
     }
 
     pub(super) fn mark_invisible(&mut self) {

@@ -2,7 +2,7 @@
 
 mod clickables;
 mod fields;
-mod generated;
+mod styled_text;
 mod layers;
 mod messages;
 mod names;
@@ -61,6 +61,7 @@ impl Tree {
         builder.name_all();
         builder.stand_in_for_hidden_inputs();
         builder.tree.entries.truncate(facts.tree_len);
+        builder.place_loose_text();
         builder.mark_invisible();
         builder.mark_covered();
         builder.mark_partial();
@@ -102,8 +103,7 @@ impl Builder<'_> {
         self.tree.entries[node].role = Role::Text;
         self.tree.name_with(node, |out| match fact.kind {
             Kind::Preformatted => text::push_verbatim(out, fact.word),
-            Kind::Generated => text::push_collapsed(out, &generated::text(fact.word, fact.display)),
-            _ => text::push_collapsed(out, fact.word),
+            _ => text::push_collapsed(out, &styled_text::shown(self.facts, node)),
         });
     }
 

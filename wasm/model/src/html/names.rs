@@ -1,6 +1,6 @@
 //! Accessible names.
 
-use super::{Builder, generated};
+use super::{Builder, styled_text};
 use crate::facts::{Display, Kind, Property};
 use crate::tree::Value;
 use crate::{Role, States, text};
@@ -238,12 +238,7 @@ impl Builder<'_> {
             let mut next = node + 1;
             if fact.kind != Kind::Element {
                 if takes_hidden || self.role(node) == Role::Text {
-                    match fact.kind {
-                        Kind::Generated => {
-                            reading.text.push_str(&generated::text(fact.word, fact.display))
-                        }
-                        _ => reading.text.push_str(fact.word),
-                    }
+reading.text.push_str(&styled_text::shown(facts, node));
                     reading.spoken.push(node);
                 }
             } else {

@@ -1,9 +1,28 @@
-//! The text of a `::before` or an `::after`, from its computed `content`.
+//! Text as style sheets make it: generated, or in another case.
 
-use crate::facts::Display;
+use crate::facts::{Display, Facts, Kind};
+use std::borrow::Cow;
 
-/// Joins the strings of the value. Those after a slash are the alternative text, which wins.
-pub(super) fn text(content: &str, display: Display) -> String {
+pub(super) fn shown<'a>(facts: &Facts<'a>, node: usize) -> Cow<'a, str> {
+    let fact = &facts.nodes[node];
+    if fact.kind == Kind::Generated {
+        return generated(fact.word, fact.display).into();
+    }
+    match facts.parent(node).and_then(|parent| facts.attribute(parent, "text-transform")) {
+        Some("uppercase") => fact.word.to_uppercase().into(),
+        Some("lowercase") => fact.word.to_lowercase().into(),
+        Some("capitalize") => fact.word.split_inclusive([' ', '-']).map(capitalised).collect(),
+        _ => fact.word.into(),
+    }
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Joins the strings of a `content` value. Those after a slash are the alternative text, which wins.
+fn generated(content: &str, display: Display) -> String {
     let mut out = String::new();
     let mut chars = content.chars().peekable();
     let (mut quoted, mut brackets) = (false, 0);
