@@ -29,7 +29,11 @@ function layoutFacts(walk, element, tag, opened, isControl) {
   const { left, top, right, bottom } = box;
   walk.out += `@${Math.round(left)} ${Math.round(top)} ${Math.round(right - left)} ${Math.round(bottom - top)}${END}`;
   const { clip } = opened;
-  if (overflow !== 'visible') flags += 'c';
+  const isEmpty = right === left || bottom === top;
+  if (overflow !== 'visible') {
+    if (isEmpty && isAppearing(element)) return flags;
+    flags += 'c';
+  }
   if (!clip) return flags;
   const shown = overlap(box, clip);
   if (shown) {
@@ -38,7 +42,7 @@ function layoutFacts(walk, element, tag, opened, isControl) {
     if (overflow !== 'visible') opened.clip = shown;
     return flags + 'v';
   }
-  const isEmpty = right === left || bottom === top;
+  if (flags[0] === 'x' && isAppearing(element)) return flags;
   const spills = overflow === 'visible' && code !== 't';
   if (spills && top < clip.bottom && (isEmpty || top + unshadowed.scrollHeight.call(element) > Math.max(bottom + 1, clip.top))) {
     // Its content may overflow onto the screen, as when the body is only as tall as the window.

@@ -51,7 +51,7 @@ class Styling {
     this.code = DISPLAY_CODES.get(display) ?? (display.startsWith('inline') || display === 'math' ? 'k' : 'b');
     if (this.code === 'n') return;
     if (style.visibility !== 'visible') this.veil = 'h';
-    if (style.opacity === '0' && !isFadingIn(element)) this.veil += 'z';
+    if (style.opacity === '0' && !isAppearing(element)) this.veil += 'z';
     this.pointer = !inControl && style.cursor === 'pointer';
     if (this.code === 'b' || this.code === 'k') {
       this.position = POSITION_FLAGS.get(style.position) ?? '';
@@ -99,9 +99,9 @@ function stylingOf(element, tag, attributes, parent) {
 }
 
 /**
- * A toast is transparent on its first frame, and must still be seen.
+ * On its first frame a toast may be transparent, empty or off screen, and it must still be seen.
  * @param {Element} element
  */
-function isFadingIn(element) {
+function isAppearing(element) {
   return unshadowed.getAnimations.call(element).some((animation) => animation.playState === 'running');
 }

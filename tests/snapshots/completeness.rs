@@ -89,11 +89,12 @@ fn what_is_behind_a_modal_or_invisible_is_not_offered() {
     let behind = r#"<header style="position:sticky; top:0; height:60px; background:white"><a href=#>Home</a></header>
         <p>Page text <button onclick="record('page')">Save</button> <button style="opacity:0">Ghost</button>
         <div style="height:0; overflow:hidden"><button>Folded</button></div>
+        <nav style="position:fixed; top:0; right:100%"><button>Parked</button></nav>
         <p style="margin-top:3000px"><button>Far below</button>"#;
     let save = r#"<button onclick="record('modal')">Save</button>"#;
     for modal in [
         format!(
-            r#"<div style="position:fixed; inset:0; background:#0008"><div style="margin:200px; background:white">Sure? {save}</div></div>"#
+            r#"<div aria-hidden=true style="position:fixed; inset:0; background:#0008"><div style="margin:200px; background:white">Sure? {save}</div></div>"#
         ),
         format!(
             r#"<div style="position:fixed; inset:0"></div><div style="position:absolute; top:200px; left:200px">Sure? {save}</div>"#
@@ -121,7 +122,7 @@ fn what_is_behind_a_modal_or_invisible_is_not_offered() {
     t.judge("scrollTo(0, 50)");
     let page = t.ok("snapshot");
     assert_has!(page, r#"button "Save""#, "Far below", "invisible: snapshot --all");
-    assert_lacks!(page, "Ghost", "Folded", "covered");
+    assert_lacks!(page, "Ghost", "Folded", "Parked", "covered");
 }
 
 #[test]

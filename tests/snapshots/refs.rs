@@ -99,6 +99,17 @@ fn a_ref_follows_the_one_equal_that_replaced_its_element() {
     t.judge("list.firstChild.remove()");
     t.fails(["click", lima]).says("removed or replaced").says("snapshot");
 
+    // The same button in another question is not its equal.
+    let ask = |order| {
+        format!(
+            "document.body.lastChild.outerHTML = '<div role=dialog>Delete {order}?<button>OK</button></div>'"
+        )
+    };
+    t.judge(&ask(1041));
+    let yes = ref_of(&t.ok("snapshot"), r#"button "OK""#);
+    t.judge(&ask(1042));
+    assert_eq!(t.code(["click", &yes]), "stale_ref");
+
     // A twin that was there all along is no replacement, and two equals are not one.
     let likes = refs_of(&page, r#"button "Like""#);
     t.judge("same.firstChild.remove()");

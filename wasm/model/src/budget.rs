@@ -180,10 +180,10 @@ fn screen_start(outline: &Outline) -> usize {
         line.place == Place::Above
             && !outline
                 .holders(at)
+                .take(32)
                 .any(|outer| outline.node(&outline.lines[outer]).scroll().is_some())
     };
-    let scrolled_past =
-        lines().filter(|line| line.1.place == Place::Above).take(100_000).filter(is_in_flow).last();
+    let scrolled_past = lines().rfind(is_in_flow);
     let from = scrolled_past.map_or(0, |(at, _)| at);
     let on_screen = lines().find(|&(at, line)| at >= from && line.place == Place::OnScreen);
     on_screen.or(lines().find(|(_, line)| line.place == Place::OnScreen)).map_or(0, |(at, _)| at)

@@ -126,13 +126,21 @@ fn drifts(words: &[&str], at: usize, is_running: bool, statuses: bool) -> bool {
         || statuses && STATUSES.contains(&word)
 }
 
+/// So that "1 comment" and "2 comments" have a word in common.
+fn singular<'a>(words: &[&'a str]) -> Vec<&'a str> {
+    words
+        .iter()
+        .map(|&word| if COUNTED.contains(&word) { word.trim_end_matches('s') } else { word })
+        .collect()
+}
+
 /// Whether `new` says the same as `old` but for drift. Something must stay the same, since a text
 /// that is only a time or a status is what identifies its control.
 pub(crate) fn is_harmless(old: &str, new: &str, is_name: bool) -> bool {
     let (old, new) = (old.to_lowercase(), new.to_lowercase());
     let (old, new): (Vec<_>, Vec<_>) =
         (old.split_whitespace().collect(), new.split_whitespace().collect());
-    let hunks = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let hunks = capture_diff_slices(Algorithm::Myers, &singular(&old), &singular(&new));
     let kept: usize = hunks
         .iter()
         .filter(|hunk| hunk.tag() == DiffTag::Equal)

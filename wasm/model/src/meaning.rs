@@ -16,7 +16,7 @@ const TEXT_CHARS: usize = 80;
 pub struct Meaning {
     role: Role,
     name: String,
-    /// For a twin, a nameless control, or a control in a row.
+    /// For a twin, a nameless control, a control in a row, or a button that answers a dialog.
     surroundings: Option<Surroundings>,
     /// Elements up to this number were there beside it, so none of them can be its replacement.
     newest_twin: Option<u32>,
@@ -54,6 +54,7 @@ impl Meaning {
         let setting = match (node.is_ambiguous(), node.role()) {
             (_, Role::Row) => node.record(),
             (true, role) if !role.is_cell() => node.setting(),
+            (_, Role::Button) => node.record().or_else(|| node.question()),
             _ => node.record().filter(|_| node.is_control()),
         };
         let surroundings = setting.map(|setting| Surroundings {
@@ -160,8 +161,8 @@ impl Surroundings {
     fn settings<'t>(&self, node: Node<'t>) -> impl Iterator<Item = Setting<'t>> {
         let mut holders = std::iter::once(node).chain(node.ancestors()).take(32);
         let settings = match holders.find(|outer| outer.entry().element.number == self.scope) {
-            Some(scope) => [Some(Setting { scope, side: self.side }), None],
-            None => [node.setting(), node.record()],
+            Some(scope) => [Some(Setting { scope, side: self.side }), None, None],
+            None => [node.setting(), node.record(), node.question()],
         };
         settings.into_iter().flatten()
     }

@@ -95,7 +95,7 @@ fn write_remarks(out: &mut String, style: Style, line: &Line, node: Node) {
         text::push_quoted(out, &shorten(placeholder, LINE_NAME_CHARS));
         out.push(']');
     }
-    write_veil_and_url(out, line, node, has_line);
+    write_veil_and_url(out, style, line, node, has_line);
     if node.is(States::FOCUSED) && node.role().is_field() {
         out.push_str(" [focused]");
     }
@@ -110,8 +110,8 @@ fn write_remarks(out: &mut String, style: Style, line: &Line, node: Node) {
     }
 }
 
-fn write_veil_and_url(out: &mut String, line: &Line, node: Node, has_line: bool) {
-    if let Some(url) = node.details().and_then(|details| details.url.as_deref()) {
+fn write_veil_and_url(out: &mut String, style: Style, line: &Line, node: Node, has_line: bool) {
+    if let Some(url) = node.url().filter(|_| style.urls) {
         out.extend([" [url=", &shorten(url, 500), "]"]);
     }
     if let Some(veil) =
@@ -164,7 +164,7 @@ impl Outline<'_> {
                             "{}](@e{number})",
                             if out.ends_with('\\') { " " } else { "" }
                         );
-                        write_veil_and_url(&mut words, line, node, false);
+                        write_veil_and_url(&mut words, self.style, line, node, false);
                     }
                 }
             }
@@ -205,7 +205,7 @@ impl Outline<'_> {
             match mark.form {
                 Form::Ref => cost += 8 + digits,
                 Form::LinkStart => cost += 6 + digits,
-                Form::LinkEnd => write_veil_and_url(&mut remarks, line, node, false),
+                Form::LinkEnd => write_veil_and_url(&mut remarks, self.style, line, node, false),
                 Form::Remarks => write_remarks(&mut remarks, self.style, line, node),
             }
         }

@@ -25,7 +25,8 @@ pub struct Snapshotting<'a> {
 impl Snapshotting<'_> {
     pub fn view(&self, viewer: &mut Viewer) -> Result<View> {
         let asked = self.asked;
-        let style = Style { controls_only: asked.interactive, compact: asked.compact };
+        let style =
+            Style { controls_only: asked.interactive, compact: asked.compact, urls: asked.urls };
         let mut outline = Outline::of(self.tree, self.root, style);
         let mut remarks = String::new();
         if !asked.all {
@@ -168,7 +169,7 @@ fn add_data(view: &mut View, outline: &Outline, picked: &[bool], viewer: &mut Vi
     let depths = outline.depths();
     for (at, line) in outline.lines.iter().enumerate().filter(|(at, _)| picked[*at]) {
         for target in outline.targets(line) {
-            view.refs.insert(viewer.show(target), entry(target));
+            view.refs.insert(viewer.show(target), entry(target, outline.style));
         }
         let node = outline.node(line);
         let mut data = SnapshotNode::default();
@@ -179,7 +180,7 @@ fn add_data(view: &mut View, outline: &Outline, picked: &[bool], viewer: &mut Vi
             Some(line.text.start)
         };
         if is_own {
-            (data.entry, data.level) = (entry(node), node.level());
+            (data.entry, data.level) = (entry(node, outline.style), node.level());
             data.reference = node.takes_ref().then(|| viewer.show(node));
         } else {
             data.entry.role = if line.kind == Kind::Row { "row" } else { "text" }.into();
@@ -196,13 +197,13 @@ fn add_data(view: &mut View, outline: &Outline, picked: &[bool], viewer: &mut Vi
     }
 }
 
-fn entry(node: Node) -> RefEntry {
+fn entry(node: Node, style: Style) -> RefEntry {
     RefEntry {
         role: node.role().to_string(),
         name: node.accessible_name().into_owned(),
         value: node.value().map(ToString::to_string),
         states: node.states().words().chain(node.states().veil()).map(str::to_owned).collect(),
         caption: node.caption().to_owned(),
-        url: node.details().and_then(|details| details.url.clone()),
+        url: node.url().filter(|_| style.urls).map(str::to_owned),
     }
 }

@@ -64,7 +64,6 @@ pub struct Details {
     pub placeholder: Option<String>,
     /// The text of the `<label>`, `aria-label` or `aria-labelledby` that names it.
     pub label: Option<String>,
-    /// Only in a tree that was captured with URLs.
     pub url: Option<String>,
     /// What the markup suggests that a nameless control is for.
     pub clue: Option<String>,
@@ -263,7 +262,8 @@ impl<'t> Node<'t> {
         self.entry().place
     }
 
-    /// Known for the controls and blocks that are on screen.
+    /// Known for the controls and blocks that are on screen. Inside a frame it is rough, as it
+    /// ignores the frame's border and scale.
     pub fn bounds(self) -> Option<Bounds> {
         self.entry().bounds
     }
@@ -284,6 +284,11 @@ impl<'t> Node<'t> {
     /// The text of the `<label>`, `aria-label` or `aria-labelledby` that names it.
     pub fn label(self) -> Option<&'t str> {
         self.details()?.label.as_deref()
+    }
+
+    /// Only in a tree that was captured with URLs.
+    pub fn url(self) -> Option<&'t str> {
+        self.details()?.url.as_deref()
     }
 
     pub fn scroll(self) -> Option<Scroll> {

@@ -178,6 +178,14 @@ impl<'t> Node<'t> {
             .then_some(Setting { scope, side: Side::Around })
     }
 
+    /// The dialog whose question a button answers. One with fields is a form, whose text may change.
+    pub(crate) fn question(self) -> Option<Setting<'t>> {
+        let scope = self.near_ancestors().find(|outer| outer.role().is_dialog())?;
+        let is_form = !between(&self.twins().fields, scope.index()..scope.end()).is_empty();
+        let is_question = !is_form && scope.end() - scope.index() <= LARGEST_RECORD;
+        is_question.then_some(Setting { scope, side: Side::Around })
+    }
+
     /// Where the nearest text is that belongs to this control and to none like it.
     pub(crate) fn setting(self) -> Option<Setting<'t>> {
         let twins = self.twins();
@@ -201,7 +209,8 @@ impl<'t> Node<'t> {
             let (index, side) = found?;
             let text = self.tree().node(index as usize);
             let scope = self.near_ancestors().find(|outer| outer.contains(text))?;
-            Some(Setting { scope, side })
+            let mut holders = text.near_ancestors().take_while(|&outer| outer != scope);
+            (!holders.any(|outer| outer.is(States::RECORD))).then_some(Setting { scope, side })
         });
         // The text that shares the smaller element is the nearer. A box's caption follows it.
         let nearest = beside.into_iter().flatten().max_by_key(|setting| {
@@ -319,6 +328,14 @@ fn join(first: &str, second: &str) -> String {
 /// Adds the section, and then a number, to captions that would be the same.
 fn captions(tree: &Tree, members: &[u32]) -> Vec<String> {
     let nodes: Vec<_> = members.iter().map(|&index| tree.node(index as usize)).collect();
+    // Links that lead to one place need no telling apart.
+    let place = nodes[0].url().filter(|url| !url.ends_with('#') && !url.starts_with("javascript:"));
+    if place.is_some()
+        && !nodes[0].name().is_empty()
+        && nodes.iter().all(|node| node.url() == place)
+    {
+        return vec![String::new(); nodes.len()];
+    }
     let mut captions: Vec<_> = nodes.iter().map(|node| node.nearby_text()).collect();
     if matches!(nodes[0].role(), Role::Row) || nodes[0].role().is_cell() {
         return captions;

@@ -112,7 +112,8 @@ impl Handler<Snapshot> for Context {
             Some(target) => Some((target, Box::pin(targets::one(self, target)).await?)),
             None => None,
         };
-        let wanted = Wanted { urls: asked.urls, reveal: self.options.reveal };
+        // Where links lead shows which of those with one name need telling apart.
+        let wanted = Wanted { urls: asked.urls || asked.interactive, reveal: self.options.reveal };
         let now = look(self, &tab, wanted).await?;
         let native = if asked.native {
             let root = root.as_ref().map(|(_, element)| element);

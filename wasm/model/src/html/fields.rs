@@ -54,8 +54,8 @@ impl Builder<'_> {
             _ => {}
         }
         if role == Role::Listbox {
- states -= States::EXPANDED | States::COLLAPSED;
-}
+            states -= States::EXPANDED | States::COLLAPSED;
+        }
         if matches!(role, Role::Row | Role::ListItem) {
             states |= States::RECORD;
         }

@@ -29,16 +29,24 @@ impl Builder<'_> {
     /// Text has no box. In a block that is partly on screen, it is placed by its neighbours'.
     pub(super) fn place_loose_text(&mut self) {
         let facts = self.facts;
-        for block in (0..facts.tree_len).filter(|&node| facts.nodes[node].bounds.is_some_and(|b| b.height > facts.viewport.height)) {
+        for block in (0..facts.tree_len).filter(|&node| {
+            facts.nodes[node].bounds.is_some_and(|b| b.height > facts.viewport.height)
+        }) {
             let (mut loose_from, mut is_below) = (block + 1, false);
             for child in facts.children(block) {
                 let fact = &facts.nodes[child];
                 let Some(bounds) = fact.bounds else {
-                    self.place_unmeasured(child..if is_below { fact.end as usize } else { child }, Place::Beyond);
+                    self.place_unmeasured(
+                        child..if is_below { fact.end as usize } else { child },
+                        Place::Beyond,
+                    );
                     continue;
                 };
                 if !fact.flags.intersects(POSITIONED) && bounds.area() > 0 {
-                    self.place_unmeasured(loose_from..if bounds.bottom() <= 0 { child } else { loose_from }, Place::Above);
+                    self.place_unmeasured(
+                        loose_from..if bounds.bottom() <= 0 { child } else { loose_from },
+                        Place::Above,
+                    );
                     is_below = bounds.y >= facts.viewport.height;
                 }
                 loose_from = fact.end as usize;
@@ -73,9 +81,13 @@ impl Builder<'_> {
                 let until = if waits { &mut waiting_until } else { &mut transparent_until };
                 *until = end.max(*until);
             }
-            if fact.flags.contains(Flags::CLIPS)
-                && fact.bounds.is_some_and(|bounds| bounds.area() == 0)
-            {
+            let has_area = fact.bounds.map(|bounds| bounds.area() > 0);
+            // No scrolling reaches a drawer that is fixed beside the screen.
+            let is_parked = fact.flags.contains(Flags::FIXED)
+                && fact.flags.intersects(Flags::ABOVE | Flags::BEYOND);
+            if has_area.is_some_and(|has_area| {
+                if has_area { is_parked } else { fact.flags.contains(Flags::CLIPS) }
+            }) {
                 folded_until = folded_until.max(end);
             } else if node < folded_until && fact.flags.contains(Flags::ON_SCREEN) {
                 escaped_until = escaped_until.max(end);
@@ -110,12 +122,22 @@ impl Builder<'_> {
             .iter()
             .filter_map(|&(control, top)| Some((in_tree(control), in_tree(top)?)))
             .collect();
+        hits.iter().for_each(|&(_, top)| self.uncover_around(top));
         self.cover_outside_modal(&hits);
         self.cover_planes_behind_veil(&hits);
         for &(control, top) in &hits {
             if let Some(control) = control.filter(|&control| self.is_overlaid(control, top)) {
                 self.tree.mark(control..facts.nodes[control].end as usize, States::COVERED);
             }
+        }
+    }
+
+    /// Some pages show a modal and forget to take `aria-hidden` off it.
+    fn uncover_around(&mut self, top: usize) {
+        let is_covered = |node: &usize| self.tree.entries[*node].states.contains(States::COVERED);
+        if let Some(hidden) = self.outwards(top).take_while(is_covered).last() {
+            let entries = &mut self.tree.entries[hidden..self.facts.nodes[hidden].end as usize];
+            entries.iter_mut().for_each(|entry| entry.states -= States::COVERED);
         }
     }
 

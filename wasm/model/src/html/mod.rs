@@ -2,12 +2,12 @@
 
 mod clickables;
 mod fields;
-mod styled_text;
 mod layers;
 mod messages;
 mod names;
 mod panes;
 mod roles;
+mod styled_text;
 
 use crate::facts::{Display, Facts, Flags, Kind, Property};
 use crate::geometry::Place;

@@ -238,7 +238,7 @@ impl Builder<'_> {
             let mut next = node + 1;
             if fact.kind != Kind::Element {
                 if takes_hidden || self.role(node) == Role::Text {
-reading.text.push_str(&styled_text::shown(facts, node));
+                    reading.text.push_str(&styled_text::shown(facts, node));
                     reading.spoken.push(node);
                 }
             } else {

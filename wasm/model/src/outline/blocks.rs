@@ -17,7 +17,7 @@ struct Open {
     /// Whether that line is the element's own.
     has_line: bool,
     ends_line: bool,
-    /// The index of the first line inside the innermost row or item.
+    /// The index of the first line inside the innermost item.
     item_from: Option<usize>,
     ordinal: u32,
     is_collection: bool,
@@ -102,7 +102,7 @@ impl<'t> Layout<'t> {
 
     fn gather(&mut self, node: Node<'t>) {
         let is_text = |piece: &&Node| piece.role() == Role::Text;
-        let last_text = self.run.iter().rev().find(is_text).filter(|_| node.role() == Role::Text);
+        let last_text = is_text(&&node).then(|| self.run.iter().rev().find(is_text)).flatten();
         let differs =
             last_text.is_some_and(|last| last.is(States::INVISIBLE) != node.is(States::INVISIBLE));
         if differs || node.flow() == Flow::Block {
@@ -149,7 +149,7 @@ impl<'t> Layout<'t> {
                 last.filter(|&last| self.out.lines[last].parent == open.parent).or(open.parent);
         }
         if is_item {
-            open.item_from = Some(self.out.lines.len());
+            open.item_from = (role != Role::Row).then_some(self.out.lines.len());
             if let Some(count) = self.counts.last_mut() {
                 open.ordinal = open.ordinal.max(*count);
                 *count += 1;

@@ -65,6 +65,8 @@ pub(crate) struct Style {
     pub controls_only: bool,
     /// Leave out containers that have no name.
     pub compact: bool,
+    /// Say where links lead, if the tree knows.
+    pub urls: bool,
 }
 
 pub(crate) struct Outline<'t> {
