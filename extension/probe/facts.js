@@ -241,7 +241,10 @@ class FactWalk {
   /** @param {OpenElement} opened */
   close({ element, after, textsBefore, inControl, pointer, isBlock }) {
     if (!element) return;
-    if (textsBefore === this.texts && (inControl || pointer)) clueFacts(this, element);
+    if (textsBefore === this.texts) {
+      if (inControl || pointer) clueFacts(this, element);
+      else if (isTitledNothing(element)) this.out += ':n' + END;
+    }
     this.out += after + '>' + END;
     this.atEdge = isBlock;
   }

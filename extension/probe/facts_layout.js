@@ -119,3 +119,12 @@ function hitFacts(walk) {
     report(0, screen.right * x, screen.bottom * y);
   }
 }
+
+/**
+ * Pages keep data in the titles of empty elements. Unlike an icon, those take no room.
+ * @param {Element} element
+ */
+function isTitledNothing(element) {
+  const read = (/** @type {string} */ name) => unshadowed.getAttribute.call(element, name);
+  return Boolean(read('title') ?? read('aria-label')) && unshadowed.getBoundingClientRect.call(element).width === 0;
+}

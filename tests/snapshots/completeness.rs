@@ -13,7 +13,7 @@ fn controls_without_roles_get_one_named_ref_each() {
           <div class=card><span>Lamp</span> <span><b>$12</b></span></div>
           <div class=card><span>Desk</span> <span><b>$90</b></span></div>
         </div>
-        <p>After the cards <span class=flag title="Low stock"></span>
+        <p>After the cards <span class=flag title="Low stock"></span><span title="ctx_ver=88"></span>
         <p><i class="fa fa-trash" aria-hidden=true onclick="record('trash')"></i> <i class=fa title=Share></i>
         <p><label><input type=radio name=size hidden checked>Small</label>
            <label><input type=radio name=size hidden onchange="record('large')">Large</label>
@@ -34,6 +34,7 @@ fn controls_without_roles_get_one_named_ref_each() {
         "- textbox [ref="
     );
     assert_has!(page, r#"[placeholder="Choose a colour"]"#, "[scrollable: 300px down]");
+    assert_lacks!(page, "ctx_ver");
     assert_has!(lines_with(&page, r#"radio "Small""#)[0], "[checked]");
 
     t.ok(["click", &ref_of(&page, r#"clickable "Desk $90""#)]);

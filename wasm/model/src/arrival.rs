@@ -70,7 +70,6 @@ pub(crate) fn describe(
         }
     }
 
-    let depths = outline.depths();
     let folds = menus.iter().filter(|menu| {
         !selection.picked[menu.start]
             && (is_folded[menu.start] || lines[menu.start].place == Place::OnScreen)
@@ -80,8 +79,7 @@ pub(crate) fn describe(
     while at < lines.len() {
         let next_fold = folds.peek().map_or(lines.len(), |menu| menu.start);
         if selection.picked[at] {
-            outline.print_at(&lines[at], depths[at], "- ", viewer, out);
-            at += 1;
+            at = selection.print_from(at, viewer, out);
         } else if let Some(menu) = folds.next_if(|menu| menu.start == at) {
             let reference = viewer.show(outline.node(&lines[at]));
             indent(out, outline.holders(at).filter(|&outer| selection.picked[outer]).count());

@@ -10,6 +10,8 @@ use std::fmt::Write;
 const LIST_HEAD: u32 = 12;
 /// What the line that marks a gap may take.
 const GAP_COST: usize = 64;
+const SHORTEST_MENU: usize = 5;
+const LINKS_TO_A_LINE: usize = 20;
 const PAGING_WORDS: [&str; 8] = ["next", "prev", "older", "newer", "more", "page", "»", "›"];
 
 /// Lines picked from an outline, each with the lines that hold it.
@@ -146,14 +148,35 @@ impl<'o> Selection<'o> {
         let mut at = 0;
         while at < lines.len() {
             if self.picked[at] {
-                self.outline.print_at(&lines[at], self.depths[at], "- ", viewer, out);
-                at += 1;
+                at = self.print_from(at, viewer, out);
             } else {
                 let end = (at..lines.len()).find(|&next| self.picked[next]).unwrap_or(lines.len());
                 self.print_gap(at..end, read_on, out);
                 at = end;
             }
         }
+    }
+
+    /// Prints the picked line `at`, and returns the next line to print. A run of lines that are
+    /// each only a link is a menu, and is written as prose is, in half the tokens.
+    pub fn print_from(&self, at: usize, viewer: &mut Viewer, out: &mut String) -> usize {
+        let (outline, depth) = (self.outline, self.depths[at]);
+        let is_link = |&line: &usize| {
+            let holds_more = self.depths.get(line + 1).is_some_and(|&next| next > depth);
+            self.picked[line]
+                && self.depths[line] == depth
+                && !holds_more
+                && outline.is_bare_link(&outline.lines[line])
+        };
+        let links = (at..outline.lines.len()).take_while(is_link).count();
+        if links < SHORTEST_MENU {
+            outline.print_at(&outline.lines[at], depth, "- ", viewer, out);
+            return at + 1;
+        }
+        for some in outline.lines[at..at + links].chunks(LINKS_TO_A_LINE) {
+            outline.print_links(some, depth, viewer, out);
+        }
+        at + links
     }
 
     pub fn print_gap(&self, gap: std::ops::Range<usize>, read_on: &str, out: &mut String) {

@@ -57,11 +57,13 @@ bitflags::bitflags! {
         const EMPTY_VALUE = 1 << 18;
         /// A custom element that takes part in forms.
         const FORM_FIELD = 1 << 19;
+        /// It has a title and no text, and takes no room.
+        const NO_ROOM = 1 << 20;
     }
 }
 
 /// The letter of each flag, in the order of their bits.
-const FLAG_LETTERS: &str = "hzpxascvuwfkmdioMbeF";
+const FLAG_LETTERS: &str = "hzpxascvuwfkmdioMbeFn";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {

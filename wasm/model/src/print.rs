@@ -154,16 +154,11 @@ impl Outline<'_> {
                 Form::Ref | Form::LinkEnd => {
                     text::push_escaped(out, &words);
                     words.clear();
-                    let Ref(number) = viewer.show(node);
+                    let reference = viewer.show(node);
                     if mark.form == Form::Ref {
-                        _ = write!(out, " [ref=e{number}]");
+                        _ = write!(out, " [ref={reference}]");
                     } else {
-                        // A backslash here would make our own bracket look escaped.
-                        _ = write!(
-                            out,
-                            "{}](@e{number})",
-                            if out.ends_with('\\') { " " } else { "" }
-                        );
+                        end_link(out, reference);
                         write_veil_and_url(&mut words, self.style, line, node, false);
                     }
                 }
@@ -195,6 +190,36 @@ impl Outline<'_> {
         out.push('\n');
     }
 
+    /// Whether the line is a link about which there is nothing more to say than its name.
+    pub(crate) fn is_bare_link(&self, line: &Line) -> bool {
+        let node = self.node(line);
+        let is_bare = line.value_at.is_none()
+            && !node.is(States::VEILED)
+            && node.states().words().next().is_none();
+        let has_own_line = self.style.controls_only || self.style.urls || node.name().is_empty();
+        line.kind == Kind::Thing
+            && node.role() == Role::Link
+            && node.takes_ref()
+            && is_bare
+            && !has_own_line
+    }
+
+    pub(crate) fn print_links(
+        &self,
+        lines: &[Line],
+        depth: usize,
+        viewer: &mut Viewer,
+        out: &mut String,
+    ) {
+        indent(out, depth);
+        out.push('-');
+        for link in lines.iter().map(|line| self.node(line)) {
+            text::push_escaped(out, &format!(" [{}", link.name()));
+            end_link(out, viewer.show(link));
+        }
+        out.push('\n');
+    }
+
     /// How many bytes printing the line takes, or a few more.
     pub(crate) fn cost(&self, line: &Line, depth: usize, refs: &Refs) -> usize {
         let digits = (refs.given() as usize + 1_000).ilog10() as usize + 1;
@@ -211,6 +236,11 @@ impl Outline<'_> {
         }
         cost + remarks.len() + line.states.veil().map_or(0, |veil| veil.len() + 3)
     }
+}
+
+fn end_link(out: &mut String, reference: Ref) {
+    // A backslash here would make our own bracket look escaped.
+    _ = write!(out, "{}](@{reference})", if out.ends_with('\\') { " " } else { "" });
 }
 
 pub(crate) fn indent(out: &mut String, depth: usize) {

@@ -30,6 +30,8 @@ const IDLE_WORDS: &[&str] = &[
     "png",
     "gif",
     "jpg",
+    "jpeg",
+    "webp",
     "ui",
     "js",
 ];
@@ -110,7 +112,8 @@ impl Builder<'_> {
                 && !self.says_anything(node)
                 && !self.holds_control(node)
         };
-        self.is_labelled(node) && is_exposed && is_empty()
+        let takes_room = !self.facts.nodes[node].flags.contains(Flags::NO_ROOM);
+        self.is_labelled(node) && takes_room && is_exposed && is_empty()
     }
 
     fn says_anything(&self, node: usize) -> bool {
@@ -217,7 +220,10 @@ fn read_clue(Clue { attribute, value, .. }: Clue) -> Option<(u8, String)> {
             value.rsplit(['/', '#']).find(|part| !part.is_empty())?,
         ),
     };
-    Some((rank, telling_words(source))).filter(|(_, words)| !words.is_empty())
+    // Generated class names are runs of two letters.
+    let is_telling =
+        |words: &str| words.split(' ').any(|word| word.len() > 2 || rank < 4 && !word.is_empty());
+    Some((rank, telling_words(source))).filter(|(_, words)| is_telling(words))
 }
 
 fn telling_words(source: &str) -> String {
