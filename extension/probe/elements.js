@@ -84,6 +84,7 @@ const unshadowed = (() => {
     isConnected: getter(node, 'isConnected'),
     textContent: getter(node, 'textContent'),
     firstElementChild: getter(element, 'firstElementChild'),
+    shadowRoot: getter(element, 'shadowRoot'),
     localName: getter(element, 'localName'),
     scrollTop: getter(element, 'scrollTop'),
     scrollLeft: getter(element, 'scrollLeft'),

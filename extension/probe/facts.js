@@ -217,7 +217,12 @@ class FactWalk {
    * @param {OpenElement} opened
    */
   findChildren(element, tag, opened) {
-    const shadow = shadowRootOf(element, tag);
+    // Asking for a closed root is dear. Off screen, a built-in element with content of its own is
+    // not asked if one of its kind had none.
+    const { styling } = opened;
+    const isLikeOthers = styling?.hostsNothing && unshadowed.firstChild.call(element);
+    const shadow = isLikeOthers ? unshadowed.shadowRoot.call(element) : shadowRootOf(element, tag);
+    if (styling && !shadow && SHADOW_HOSTS.has(tag)) styling.hostsNothing = true;
     if (shadow) {
       this.aroundRoots.set(shadow, opened.decorated);
       opened.decorated = decoratedIn(shadow, shadow);
@@ -228,7 +233,7 @@ class FactWalk {
       opened.decorated = this.aroundRoots.get(element.getRootNode()) ?? opened.decorated;
     } else if (tag === 'details' && element instanceof HTMLDetailsElement && !element.open) {
       opened.rest = [...element.querySelectorAll(':scope > summary:first-of-type')];
-    } else if (tag === 'div' && opened.styling?.skipsContent) {
+    } else if (tag === 'div' && styling?.skipsContent) {
       opened.rest = [];
     } else if (shadow || unshadowed.firstElementChild.call(element)) {
       opened.next = unshadowed.firstChild.call(shadow ?? element);

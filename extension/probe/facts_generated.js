@@ -14,7 +14,7 @@ const SILENT_CONTENT = /^(none|normal|"[\s\ue000-\uf8ff]*")?$/;
 function decoratingSelectors(sheet) {
   try {
     const known = sheetsRead.get(sheet);
-    if (known?.count === sheet.cssRules.length) return known.selectors;
+    if (known && (known.count < 0 || known.count === sheet.cssRules.length)) return known.selectors;
     /** @type {string[] | null} */
     let selectors = [];
     const rules = [...sheet.cssRules];
@@ -29,7 +29,8 @@ function decoratingSelectors(sheet) {
     sheetsRead.set(sheet, { count: sheet.cssRules.length, selectors });
     return selectors;
   } catch {
-    // Another origin's sheet cannot be read.
+    // Another origin's sheet cannot be read, now or later.
+    sheetsRead.set(sheet, { count: -1, selectors: null });
     return null;
   }
 }
@@ -42,7 +43,7 @@ function decoratingSelectors(sheet) {
  */
 
 /** After this many controls of one tag and class have no generated text, the rest are not asked. */
-const BARE_SAMPLES = 3;
+const BARE_SAMPLES = 2;
 
 /**
  * @param {Document | ShadowRoot} scope whose sheets apply

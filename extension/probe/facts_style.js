@@ -32,6 +32,8 @@ class Styling {
   pointer = false;
   /** Whether it has been found to have no generated text. */
   isBare = false;
+  /** Whether it has been found to have no shadow root. */
+  hostsNothing = false;
   /** @type {Map<string, Styling> | undefined} Its children's, by their kind. */
   inner;
   /** @type {boolean | undefined} */

@@ -139,7 +139,7 @@ fn one_snapshot_spans_frames_and_shadow_roots() {
         r#"<iframe title=Payment width=500 height=260 src={}></iframe>
         <iframe role=presentation src=/plain></iframe>
         <iframe srcdoc="<button onclick=parent.record('Written')>Written</button>"></iframe>
-        <iframe hidden src=/plain></iframe>
+        <iframe hidden src=/plain></iframe><iframe style="visibility:hidden" src=/plain></iframe>
         <x-app><b slot=title>Slotted title</b><i>Never slotted</i></x-app>
         <script>
           const outer = document.querySelector('x-app').attachShadow({{ mode: 'closed' }});
@@ -173,6 +173,9 @@ fn one_snapshot_spans_frames_and_shadow_roots() {
         t.ok(["click", &ref_of(&page, &format!(r#"button "{name}""#))]);
     }
     assert_eq!(t.take_recorded(), names);
+
+    add_frame(&t.serve("/refused", Response::html("No").header("X-Frame-Options", "deny")));
+    assert_has!(t.ok("snapshot"), "[unreadable: not loaded]");
 
     add_frame(&t.url_on("stuck.test", "/stuck"));
     t.judge("frames[frames.length - 1].postMessage(0, '*')");

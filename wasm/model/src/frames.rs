@@ -2,7 +2,7 @@
 
 use crate::geometry::{Bounds, Place};
 use crate::tree::{Entry, Unread};
-use crate::{ElementId, Role, States, Tree};
+use crate::{ElementId, Node, Role, States, Tree};
 use std::collections::HashMap;
 
 /// What a frame inside the page came to.
@@ -20,6 +20,13 @@ struct Source {
     moved: Vec<u32>,
     names_at: u32,
     owner: Option<u32>,
+}
+
+impl Node<'_> {
+    /// Whether it is a frame's element, or an `<object>` or `<embed>`, which may have one.
+    pub fn may_hold_frame(self) -> bool {
+        matches!(self.role(), Role::Iframe | Role::Document)
+    }
 }
 
 impl Tree {

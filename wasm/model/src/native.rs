@@ -68,6 +68,7 @@ impl NativeNode {
             "DisclosureTriangle" | "DisclosureTriangleGrouped" => Role::Button,
             "Date" | "DateTime" | "InputTime" | "ColorWell" => Role::Textbox,
             "IframePresentational" => Role::Iframe,
+            "PluginObject" | "EmbeddedObject" => Role::Document,
             "LayoutTable" => Role::Table,
             "LayoutTableRow" => Role::Row,
             "LayoutTableCell" => Role::Cell,
@@ -116,7 +117,10 @@ impl NativeNode {
     pub fn needs_element(&self) -> bool {
         let role = self.role();
         role.is_control()
-            || matches!(role, Role::Heading | Role::Iframe | Role::Video | Role::Audio)
+            || matches!(
+                role,
+                Role::Heading | Role::Iframe | Role::Document | Role::Video | Role::Audio
+            )
     }
 }
 

@@ -1,12 +1,12 @@
-//! Reads frames into trees: one call to each frame, all at once.
+//! Reads frames into trees: one call to each frame that is shown.
 
 use super::native;
 use crate::context::Context;
 use crate::frame::{Element, Frame};
 use crate::grants;
-use futures_util::future::{join, join_all};
+use futures_util::future::join_all;
 use serde::Serialize;
-use tabwire_model::{DocumentId, Embedded, Tree, Unread};
+use tabwire_model::{DocumentId, ElementId, Embedded, Tree, Unread};
 use tabwire_protocol::{Code, Level, Result};
 
 /// The facts that are reported only when asked for.
@@ -37,39 +37,65 @@ pub(super) async fn capture_native(
     every_frame(cx, wanted, read).await
 }
 
+/// Goes down one level of frames at a time, since many frames are hidden and only a parent's tree
+/// can say which. The frames of a level are read at once.
 async fn every_frame(
     cx: &Context,
     wanted: Wanted,
     read: impl AsyncFn(&Frame, Wanted) -> Result<Tree>,
 ) -> Result<Tree> {
-    let frames = cx.frames().await?;
-    let (top, inner) = frames.split_first().expect("the scope is a frame");
-    grants::require(cx, top, if wanted.reveal { Level::Full } else { Level::Read }).await?;
-    let inner =
-        inner.iter().filter(|frame| frame.parent().is_some_and(|parent| cx.may_read(&parent)));
-    let (tree, inner) =
-        join(read(top, wanted), join_all(inner.map(|frame| embed(cx, frame, wanted, &read)))).await;
-    Ok(tree?.with_frames(inner.into_iter().flatten().collect()))
+    let top = cx.tab().await?.scope();
+    grants::require(cx, &top, if wanted.reveal { Level::Full } else { Level::Read }).await?;
+    let tree = read(&top, wanted).await?;
+    let mut level = shown_frames(&top, &tree).await;
+    let mut embedded = Vec::new();
+    while !level.is_empty() {
+        let reads = level.iter().map(async |(frame, owner)| {
+            let content = read_inner(cx, frame, wanted, &read).await;
+            let below = match &content {
+                Ok(tree) => shown_frames(frame, tree).await,
+                Err(_) => Vec::new(),
+            };
+            (Embedded { owner: *owner, content }, below)
+        });
+        let (found, below): (Vec<_>, Vec<_>) = join_all(reads).await.into_iter().unzip();
+        embedded.extend(found);
+        level = below.concat();
+    }
+    Ok(tree.with_frames(embedded))
 }
 
-/// `None` for a frame whose place in its parent cannot be found.
-async fn embed(
+/// The frames that `tree` shows, each with its element there.
+async fn shown_frames(parent: &Frame, tree: &Tree) -> Vec<(Frame, ElementId)> {
+    let shown = async |frame: Frame| {
+        let owner = parent.unless_stuck(frame.owner()).await.ok()??.id;
+        tree.find(owner)?.may_hold_frame().then_some((frame, owner))
+    };
+    join_all(parent.children().into_iter().map(shown)).await.into_iter().flatten().collect()
+}
+
+async fn read_inner(
     cx: &Context,
     frame: &Frame,
     wanted: Wanted,
     read: &impl AsyncFn(&Frame, Wanted) -> Result<Tree>,
-) -> Option<Embedded> {
-    let content = async {
-        if !cx.may_read(frame) {
-            return Err(Unread::NotGranted);
-        }
-        let reveal = wanted.reveal && grants::allows(cx, frame, Level::Full);
-        frame.unless_stuck(read(frame, Wanted { reveal, ..wanted })).await.map_err(|error| {
-            if error.code == Code::Timeout { Unread::NotAnswering } else { Unread::Unavailable }
-        })
-    };
-    let (owner, content) = join(frame.parent()?.unless_stuck(frame.owner()), content).await;
-    Some(Embedded { owner: owner.ok()??.id, content })
+) -> Result<Tree, Unread> {
+    if frame
+        .tab
+        .state()
+        .frames
+        .get(&frame.id)
+        .is_some_and(|record| record.unreachable_url.is_some())
+    {
+        return Err(Unread::Unavailable);
+    }
+    if !cx.may_read(frame) {
+        return Err(Unread::NotGranted);
+    }
+    let reveal = wanted.reveal && grants::allows(cx, frame, Level::Full);
+    frame.unless_stuck(read(frame, Wanted { reveal, ..wanted })).await.map_err(|error| {
+        if error.code == Code::Timeout { Unread::NotAnswering } else { Unread::Unavailable }
+    })
 }
 
 /// The tree of one frame, without the frames inside it.

@@ -122,6 +122,7 @@ impl Builder<'_> {
             "dd" => Role::Definition,
             "hr" => Role::Separator,
             "math" => Role::Math,
+            "object" | "embed" => Role::Document,
             "video" => Role::Video,
             "audio" => Role::Audio,
             _ => Role::Generic,

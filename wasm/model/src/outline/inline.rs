@@ -359,7 +359,7 @@ fn write_details(out: &mut String, details: &Details) {
     out.push_str(match details.unread {
         Some(Unread::NotGranted) => " [unreadable: its site is not granted]",
         Some(Unread::NotAnswering) => " [unreadable: it is not answering]",
-        Some(Unread::Unavailable) => " [unreadable: it has not loaded]",
+        Some(Unread::Unavailable) => " [unreadable: not loaded]",
         None => "",
     });
 }
