@@ -101,9 +101,7 @@ fn a_ref_follows_the_one_equal_that_replaced_its_element() {
 
     // The same button in another question is not its equal.
     let ask = |order| {
-        format!(
-            "list.innerHTML = '<div role=dialog>Delete {order}?<button>OK</button></div>'"
-        )
+        format!("list.innerHTML = '<div role=dialog>Delete {order}?<button>OK</button></div>'")
     };
     t.judge(&ask(1041));
     let yes = ref_of(&t.ok("snapshot"), r#"button "OK""#);

@@ -17,6 +17,9 @@ pub fn measure(rig: &Rig, name: &str, path: &str) -> Agreement {
 }
 
 pub fn markdown(pages: &[(&str, Agreement)]) -> String {
+    if pages.is_empty() {
+        return String::new();
+    }
     let mut table = "\n### Agreement with Chrome's accessibility tree\n\n\
         | Page | Controls | Same role and name | Letters of text | Present |\n|---|--:|--:|--:|--:|\n"
         .to_owned();

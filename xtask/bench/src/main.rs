@@ -7,6 +7,7 @@ mod agreement;
 mod jobs;
 mod pages;
 mod report;
+mod scale;
 mod tools;
 
 use clap::Parser;
@@ -35,6 +36,9 @@ struct Options {
     /// Timed runs of each job by each tool, after one that is not timed
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// Also time tabwire alone on a page of 400,000 elements
+    #[arg(long)]
+    scale: bool,
 }
 
 fn main() {
@@ -74,8 +78,13 @@ fn main() {
             rows.push(Row { job, page, ours, theirs });
         }
     }
+    let growth = if options.scale { scale::markdown(&rig, options.runs) } else { String::new() };
     // Last, since asking for Chrome's tree leaves the browser doing more work on every page.
-    for (index, page) in pages.iter().enumerate().filter(|(_, page)| page.typical) {
+    for (index, page) in pages
+        .iter()
+        .enumerate()
+        .filter(|(_, page)| page.typical && jobs.contains(&Job::SnapshotAll))
+    {
         let agreement = agreement::measure(&rig, &page.name, &format!("/saved/{index}"));
         agreements.push((page.name.as_str(), agreement));
     }
@@ -89,5 +98,5 @@ fn main() {
         std::thread::available_parallelism().map_or(1, usize::from),
         options.runs,
     );
-    print!("{}{}", report::markdown(jobs, &rows), agreement::markdown(&agreements));
+    print!("{}{growth}{}", report::markdown(jobs, &rows), agreement::markdown(&agreements));
 }

@@ -46,7 +46,7 @@ fn saved(folder: &Path) -> io::Result<Vec<Page>> {
 }
 
 /// Eight elements to a row.
-fn table(rows: usize) -> Page {
+pub fn table(rows: usize) -> Page {
     let row = |index: usize| {
         let city = ["Lagos", "Lima", "Lisbon", "Oslo", "Osaka"][index % 5];
         let state = ["Paid", "Shipped", "Returned"][index % 3];
