@@ -30,7 +30,7 @@ const END = '\x7f';
 
 /** Elements that show nothing and name nothing. */
 const SILENT_TAGS = new Set(
-  'script style link meta head template noscript datalist col colgroup source track wbr path defs symbol annotation'.split(' '),
+  'script style link meta head template noscript datalist col colgroup source track wbr path defs desc metadata symbol annotation'.split(' '),
 );
 /** Elements whose children are not rendered, or are reported in another way. */
 const CHILDLESS_TAGS = new Set('iframe frame video audio textarea select input progress meter'.split(' '));
@@ -63,6 +63,8 @@ class FactWalk {
   screen = { left: 0, top: 0, right: 0, bottom: 0 };
   focused = focusedElement();
   isPart = false;
+  /** @type {Invitations | undefined} */
+  invitations;
 
   /** @param {FactOptions} options */
   constructor(options) {
@@ -79,6 +81,7 @@ class FactWalk {
     const { nextSibling, nodeType, getRootNode, parentNode } = unshadowed;
     const above = parentNode.call(root);
     const scope = /** @type {Document | ShadowRoot} */ (getRootNode.call(root));
+    this.invitations ??= invitationsIn(scope, root);
     /** @type {OpenElement} */
     const outside = {
       element: null,
@@ -188,10 +191,9 @@ class FactWalk {
     if (styling) {
       flags += styling.veil;
       if (tag === 'a' || tag === 'button') opened.inControl = true;
-      if (!opened.inControl) opened.pointer = styling.pointer;
-      const points = opened.pointer && !parent.pointer;
-      if (points) flags += 'p';
-      if (code !== 'o' && !this.isPart) flags += layoutFacts(this, element, tag, opened, mayAct || points);
+      const invitation = parent.inControl ? '' : invitationFacts(this, element, tag, attributes, opened, parent);
+      flags += invitation;
+      if (code !== 'o' && !this.isPart) flags += layoutFacts(this, element, tag, opened, mayAct || invitation !== '');
     }
     if (flags) this.out += ':' + flags + END;
     if (opened.isBlock) this.atEdge = true;

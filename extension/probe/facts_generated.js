@@ -1,7 +1,14 @@
 // Text that style sheets add. Asking every element for it would double the time of a walk, so the
 // sheets are asked which elements may have any.
 
-/** @type {WeakMap<CSSStyleSheet, {count: number, selectors: string[] | null}>} */
+/**
+ * @typedef {object} ReadSheet
+ * @property {number} count of its rules
+ * @property {string[] | null} selectors of the elements that it adds text to; null if unknown
+ * @property {InvitingRules} inviting
+ */
+
+/** @type {WeakMap<CSSStyleSheet, ReadSheet>} */
 const sheetsRead = new WeakMap();
 const PSEUDO = /::?(before|after)\b/g;
 /** Content that says nothing, such as a clearfix's or an icon font's. */
@@ -9,28 +16,31 @@ const SILENT_CONTENT = /^(none|normal|"[\s\ue000-\uf8ff]*")?$/;
 
 /**
  * @param {CSSStyleSheet} sheet
- * @returns {string[] | null} selectors of the elements that it adds text to; null if unknown
+ * @returns {ReadSheet | null}
  */
-function decoratingSelectors(sheet) {
+function readSheet(sheet) {
   try {
     const known = sheetsRead.get(sheet);
-    if (known && (known.count < 0 || known.count === sheet.cssRules.length)) return known.selectors;
+    if (known && (known.count < 0 || known.count === sheet.cssRules.length)) return known;
     /** @type {string[] | null} */
     let selectors = [];
+    const inviting = { hovered: [], pointed: [], gripped: [] };
     const rules = [...sheet.cssRules];
-    for (let rule = rules.pop(); rule && selectors; rule = rules.pop()) {
-      if (rule instanceof CSSStyleRule && !SILENT_CONTENT.test(rule.style.content)) {
+    for (let rule = rules.pop(); rule; rule = rules.pop()) {
+      if (rule instanceof CSSStyleRule) noteInvitation(rule, inviting);
+      if (selectors && rule instanceof CSSStyleRule && !SILENT_CONTENT.test(rule.style.content)) {
         if (/&|:host|::part|::slotted/.test(rule.selectorText)) selectors = null;
         else selectors.push(rule.selectorText.replace(PSEUDO, ':where(*)'));
       }
       const inner = rule instanceof CSSImportRule ? rule.styleSheet : rule;
       if (inner && 'cssRules' in inner) for (const child of /** @type {CSSRuleList} */ (inner.cssRules)) rules.push(child);
     }
-    sheetsRead.set(sheet, { count: sheet.cssRules.length, selectors });
-    return selectors;
+    const read = { count: sheet.cssRules.length, selectors, inviting };
+    sheetsRead.set(sheet, read);
+    return read;
   } catch {
     // Another origin's sheet cannot be read, now or later.
-    sheetsRead.set(sheet, { count: -1, selectors: null });
+    sheetsRead.set(sheet, { count: -1, selectors: null, inviting: { hovered: [], pointed: [], gripped: [] } });
     return null;
   }
 }
@@ -51,7 +61,7 @@ const BARE_SAMPLES = 2;
  * @returns {Decorated} the elements from `root` down that may have generated text
  */
 function decoratedIn(scope, root) {
-  const lists = [...scope.styleSheets, ...scope.adoptedStyleSheets].map(decoratingSelectors);
+  const lists = [...scope.styleSheets, ...scope.adoptedStyleSheets].map((sheet) => readSheet(sheet)?.selectors ?? null);
   const selectors = lists.flatMap((list) => list ?? []);
   const bare = lists.includes(null) ? new Map() : null;
   if (!selectors.length) return { known: new Set(), bare };

@@ -30,6 +30,8 @@ class Styling {
   position = '';
   overflow = 'visible';
   pointer = false;
+  /** Whether its cursor is one for dragging. */
+  grips = false;
   /** Whether it has been found to have no generated text. */
   isBare = false;
   /** Whether it has been found to have no shadow root. */
@@ -54,7 +56,9 @@ class Styling {
     if (this.code === 'n') return;
     if (style.visibility !== 'visible') this.veil = 'h';
     if (style.opacity === '0' && !isAppearing(element)) this.veil += 'z';
-    this.pointer = !inControl && style.cursor === 'pointer';
+    const cursor = inControl ? '' : style.cursor;
+    this.pointer = cursor === 'pointer';
+    this.grips = cursor === 'move' || cursor === 'grab' || cursor === 'grabbing';
     if (this.code === 'b' || this.code === 'k') {
       this.position = POSITION_FLAGS.get(style.position) ?? '';
       this.overflow = style.overflow;

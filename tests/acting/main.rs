@@ -8,4 +8,5 @@ mod keys;
 mod replies;
 mod settling;
 mod tabs;
+mod unmarked;
 mod widgets;

@@ -59,11 +59,15 @@ bitflags::bitflags! {
         const FORM_FIELD = 1 << 19;
         /// It has a title and no text, and takes no room.
         const NO_ROOM = 1 << 20;
+        /// It is styled as something to drag.
+        const GRIP = 1 << 21;
+        /// An icon to which a rule gives the pointer that it would have inherited anyway.
+        const OWN_POINTER = 1 << 22;
     }
 }
 
 /// The letter of each flag, in the order of their bits.
-const FLAG_LETTERS: &str = "hzpxascvuwfkmdioMbeFn";
+const FLAG_LETTERS: &str = "hzpxascvuwfkmdioMbeFngj";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {

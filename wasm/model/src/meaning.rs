@@ -16,6 +16,8 @@ const TEXT_CHARS: usize = 80;
 pub struct Meaning {
     role: Role,
     name: String,
+    /// Not compared for the same element, whose class may change with its state.
+    clue: Option<String>,
     /// For a twin, a nameless control, a control in a row, or a button that answers a dialog.
     surroundings: Option<Surroundings>,
     /// Elements up to this number were there beside it, so none of them can be its replacement.
@@ -65,6 +67,7 @@ impl Meaning {
         Self {
             role: node.role(),
             name: name_of(node),
+            clue: node.clue().map(str::to_owned),
             surroundings,
             newest_twin: node.newest_twin(),
         }
@@ -79,7 +82,8 @@ impl Meaning {
                 ..*known
             }
         });
-        Self { role: node.role(), name: name_of(node), surroundings, ..*self }
+        let clue = node.clue().map(str::to_owned);
+        Self { role: node.role(), name: name_of(node), clue, surroundings, ..*self }
     }
 
     /// The line of the element that means this, with the text around it only if it needs that.
@@ -95,7 +99,11 @@ impl Meaning {
     fn worded(&self, reference: Option<Ref>, caption_chars: usize) -> String {
         let around = self.surroundings.as_ref().filter(|_| caption_chars > 0);
         let caption = around.map(|known| text::tidy(&known.texts)).unwrap_or_default();
-        one_line(self.role, &self.name, reference, &shorten(&caption, caption_chars))
+        let caption = crate::twins::join(
+            self.clue.as_deref().unwrap_or(""),
+            &shorten(&caption, caption_chars),
+        );
+        one_line(self.role, &self.name, reference, &caption)
     }
 
     /// The element whose subtree holds all that this depends on.
@@ -134,7 +142,9 @@ impl Meaning {
             let is_new = |element: ElementId| {
                 element.document == gone.document && Some(element.number) > self.newest_twin
             };
-            node.role() == self.role && node.element().is_some_and(is_new)
+            node.role() == self.role
+                && node.clue() == self.clue.as_deref()
+                && node.element().is_some_and(is_new)
         };
         let matches: Vec<_> =
             tree.nodes().filter(is_alike).map(|node| (self.likeness(node), node)).collect();

@@ -39,6 +39,7 @@ bitflags::bitflags! {
         const FOLDED = 1 << 24;
         /// A custom element that may have told the browser a role which the DOM does not show.
         const OPAQUE = 1 << 25;
+        const DRAGGABLE = 1 << 26;
     }
 }
 
@@ -46,7 +47,7 @@ impl States {
     /// Those that make something unusable though it is in the tree.
     pub const VEILED: Self = Self::COVERED.union(Self::INVISIBLE);
 
-    const WORDS: [(Self, &'static str); 15] = [
+    const WORDS: [(Self, &'static str); 16] = [
         (Self::CHECKED, "checked"),
         (Self::MIXED, "mixed"),
         (Self::PRESSED, "pressed"),
@@ -60,6 +61,7 @@ impl States {
         (Self::CURRENT, "current"),
         (Self::BUSY, "busy"),
         (Self::MODAL, "modal"),
+        (Self::DRAGGABLE, "draggable"),
         (Self::ASCENDING, "sort=ascending"),
         (Self::DESCENDING, "sort=descending"),
     ];

@@ -61,7 +61,7 @@ impl Twins {
         let mut twins = Self::default();
         let mut by_name = HashMap::new();
         for node in tree.nodes().filter(|node| node.is_control()) {
-            let key = (node.role(), node.name(), node.is(States::VEILED));
+            let key = (node.role(), node.name(), node.clue(), node.is(States::VEILED));
             let group = *by_name.entry(key).or_insert(twins.groups.len());
             if group == twins.groups.len() {
                 twins.groups.push(Group::default());
@@ -135,6 +135,11 @@ impl Twins {
 impl<'t> Node<'t> {
     fn twins(self) -> &'t Twins {
         self.tree().twins.get_or_init(|| Twins::of(self.tree()))
+    }
+
+    /// What a nameless control seems to be for.
+    pub(crate) fn clue(self) -> Option<&'t str> {
+        self.details()?.clue.as_deref()
     }
 
     /// Whether its role and name are not enough to tell which control it is.
@@ -272,11 +277,12 @@ impl<'t> Node<'t> {
     }
 
     fn nearby_text(self) -> String {
-        let clue = self.details().and_then(|details| details.clue.as_deref());
+        let clue = self.clue();
         let has_own_text = self.role() == Role::Row || self.role().is_cell() && !self.is_blank();
         let setting = self.setting().filter(|_| !has_own_text);
-        // An icon that says what it does needs no more, unless it is one in each row.
-        let setting = setting.filter(|setting| clue.is_none() || setting.scope.is(States::RECORD));
+        // An icon that says what it does needs no more, unless it is one of several.
+        let needs_more = clue.is_none() || self.newest_twin().is_some();
+        let setting = setting.filter(|setting| needs_more || setting.scope.is(States::RECORD));
         let (telling, tree) = (&self.twins().telling, self.tree());
         let texts: Vec<_> = match setting {
             None => Vec::new(),
@@ -317,7 +323,7 @@ impl<'t> Node<'t> {
     }
 }
 
-fn join(first: &str, second: &str) -> String {
+pub(crate) fn join(first: &str, second: &str) -> String {
     if first.is_empty() || second.is_empty() {
         format!("{first}{second}")
     } else {

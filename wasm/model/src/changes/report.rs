@@ -38,7 +38,7 @@ pub(super) fn write(
     let (is_told, ticks) = choose(comparison, changes, budget, viewer);
     let is_added = |at: usize| comparison.pairing.old_of[at].is_none();
     let mut is_printed = vec![false; new.lines.len()];
-    let mut last_holder = None;
+    let (mut last_holder, mut last_moved) = (None, None);
     for change in changes.iter().zip(&is_told).filter(|(_, told)| **told).map(|(change, _)| change)
     {
         let (holder, depth) = holder(comparison, change, &is_printed);
@@ -51,6 +51,11 @@ pub(super) fn write(
         }
         last_holder = holder;
         write_change(comparison, change, depth + usize::from(holder.is_some()), viewer, out);
+        if let Change::Moved(at) = *change
+            && last_moved.replace(at).is_none_or(|last| last + 1 != at)
+        {
+            write_new_place(new, at, out);
+        }
         change.new_line().filter(|&at| is_added(at)).inspect(|&at| is_printed[at] = true);
     }
     if ticks > 0 {
@@ -183,6 +188,19 @@ fn write_change(
     }
 }
 
+/// Ends the line that tells of a move with where it led.
+fn write_new_place(new: &Outline, at: usize, out: &mut String) {
+    let parent = new.lines[at].parent;
+    let siblings = &new.lines[parent.map_or(0, |parent| parent + 1)..at];
+    let place = match siblings.iter().rfind(|line| line.parent == parent) {
+        Some(before) => format!("after {}", shorten(new.text(before), OLD_CHARS / 2)),
+        None => "first".to_owned(),
+    };
+    out.pop();
+    text::push_escaped(out, &format!(", now {place}"));
+    out.push('\n');
+}
+
 /// A line's text before its colon, and after it.
 fn head_and_value<'o>(outline: &'o Outline, line: &Line) -> (&'o str, &'o str) {
     match line.value_at {
@@ -211,7 +229,9 @@ fn write_altered(
             &differing_part(if old_value.is_empty() { "(empty)" } else { old_value }, value),
         );
         out.push_str(if value.is_empty() { " → (empty)" } else { " → " });
-        new.print_part(line, line.text.end - value.len()..line.text.end, viewer, out);
+        if !value.is_empty() {
+            new.print_part(line, line.text.end - value.len()..line.text.end, viewer, out);
+        }
     } else {
         text::push_escaped(out, &differing_part(old.text(was), new.text(line)));
         out.push_str(" → ");

@@ -41,11 +41,9 @@ impl Builder<'_> {
         // Inner ones first, since an element that only listens for its cards' clicks is not one.
         for node in (0..self.facts.tree_len).rev() {
             let fact = &self.facts.nodes[node];
-            let may_act = fact.flags.intersects(Flags::POINTER | Flags::FORM_FIELD)
+            let may_act = fact.flags.intersects(Flags::POINTER | Flags::GRIP | Flags::FORM_FIELD)
                 || !self.facts.properties(node).is_empty();
-            let is_free =
-                !self.within[node].intersects(Within::CONTROL | Within::LABEL | Within::EDITOR);
-            if !may_act || !is_free || self.is_unseen(node) || self.role(node).is_control() {
+            if !may_act || !self.is_free(node) {
                 continue;
             }
             let takes_input = fact.flags.contains(Flags::FORM_FIELD)
@@ -59,11 +57,27 @@ impl Builder<'_> {
             }
             if self.reacts(node) {
                 self.make_clickable(node);
+                if self.is_grip(node) && self.role(node) == Role::Clickable {
+                    self.tree.entries[node].states |= States::DRAGGABLE;
+                }
             } else if self.role(node) == Role::Generic && self.is_titled_icon(node) {
                 self.tree.entries[node].role = Role::Img;
                 self.expose(node);
             }
         }
+    }
+
+    /// Whether it shows, and is neither a control nor a part of one.
+    pub(super) fn is_free(&self, node: usize) -> bool {
+        !self.within[node].intersects(Within::CONTROL | Within::LABEL | Within::EDITOR)
+            && !self.is_unseen(node)
+            && !self.role(node).is_control()
+    }
+
+    fn is_grip(&self, node: usize) -> bool {
+        // Maps and whole apps keep touches from scrolling too.
+        self.facts.nodes[node].flags.contains(Flags::GRIP) && self.facts.inside(node).len() < 40
+            || self.facts.is(node, "draggable", "true")
     }
 
     fn reacts(&self, node: usize) -> bool {
@@ -72,7 +86,9 @@ impl Builder<'_> {
             ["onclick", "onmousedown", "ondblclick"].iter().any(|name| facts.has(node, name));
         let invites = facts.nodes[node].flags.contains(Flags::POINTER)
             || listens
-            || facts.is(node, "draggable", "true");
+            || self.is_grip(node)
+            // With no address, only a script can make it do what its title says.
+            || facts.tag(node) == "a" && facts.has(node, "title") && !facts.has(node, "href");
         let takes_focus =
             facts.integer(node, "tabindex").is_some_and(|order| self.takes_focus(node, order >= 0));
         let is_exposed = || {
@@ -123,7 +139,7 @@ impl Builder<'_> {
             .any(|inner| inner.role() == Role::Text && !inner.name().trim().is_empty())
     }
 
-    fn expose(&mut self, node: usize) {
+    pub(super) fn expose(&mut self, node: usize) {
         if self.tree.entries[node].states.contains(States::UNEXPOSED) {
             let entries = &mut self.tree.entries[node..self.facts.nodes[node].end as usize];
             entries.iter_mut().for_each(|entry| entry.states -= States::UNEXPOSED);
@@ -147,14 +163,20 @@ impl Builder<'_> {
             || matches!(role, Role::Row | Role::Heading | Role::Img | Role::Pane | Role::Video)
         {
             self.tree.entries[node].states |= States::CLICKABLE;
+            if role == Role::Row {
+                self.find_parts(node);
+            }
+        } else if let Some(buttons) = self.buttons_of_bar(node).filter(|_| !self.is_grip(node)) {
+            buttons.into_iter().for_each(|button| self.tree.entries[button].role = Role::Clickable);
         } else if !role.is_dialog() && role != Role::Iframe {
             self.tree.entries[node].role = Role::Clickable;
             self.expose(node);
+            self.find_parts(node);
         }
     }
 
     /// Whether it has controls inside and no text outside them, so that a ref would add nothing.
-    fn only_wraps_controls(&self, node: usize) -> bool {
+    pub(super) fn only_wraps_controls(&self, node: usize) -> bool {
         let (mut inner, mut found) = (node + 1, false);
         while inner < self.facts.nodes[node].end as usize {
             let at = self.tree.node(inner);

@@ -6,6 +6,7 @@ mod layers;
 mod messages;
 mod names;
 mod panes;
+mod parts;
 mod roles;
 mod styled_text;
 

@@ -3,7 +3,7 @@
 use super::{Builder, styled_text};
 use crate::facts::{Display, Kind, Property};
 use crate::tree::Value;
-use crate::{Role, States, text};
+use crate::{Node, Role, States, text};
 use tabwire_protocol::text::shorten;
 
 /// A control with more text than this is a card or a whole section. Its name is the start of its
@@ -66,7 +66,7 @@ impl Builder<'_> {
             name = text::tidy(fallback.unwrap_or_default());
         }
         let is_card = role == Role::Clickable
-            && (name.len() > LONGEST_CLICKABLE_NAME || self.holds_control(node));
+            && (name.len() > LONGEST_CLICKABLE_NAME || self.names_another(node, &reading));
         if name.len() > LONGEST_NAME || by_content && is_card {
             name = shorten(&name, SHORTENED_NAME_CHARS).into_owned();
         } else if role != Role::Heading {
@@ -89,6 +89,15 @@ impl Builder<'_> {
         if let Some(url) = facts.words(node, "href") {
             self.tree.entries[node].details().url = Some(text::tidy(url));
         }
+    }
+
+    /// Whether the name that was read for `node` takes in that of a control inside it.
+    fn names_another(&self, node: usize, reading: &Reading) -> bool {
+        let is_read = |inner: Node| {
+            inner.role() != Role::Clickable
+                || reading.spoken.iter().any(|said| (inner.index()..inner.end()).contains(said))
+        };
+        self.tree.node(node).descendants().any(|inner| inner.is_control() && is_read(inner))
     }
 
     /// A control that is named in another way still shows its text, unless the name says it all.
@@ -267,6 +276,8 @@ impl Builder<'_> {
         let role = self.role(node);
         role.is_popup() && self.facts.tag(node) != "select"
             || role == Role::Group && self.facts.has(node, "role")
+            || role == Role::List
+                && self.facts.children(node).any(|item| self.role(item) == Role::Clickable)
     }
 
     pub(super) fn holds_control(&self, node: usize) -> bool {
