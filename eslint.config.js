@@ -28,7 +28,7 @@ export default [
     languageOptions: { globals: globals.node },
   },
   {
-    files: ["{cli,extension,wasm,xtask/bench/src}/**/*.js", "tests/**/*.{js,jsx}"],
+    files: ["{cli,extension,wasm,xtask/*/src}/**/*.js", "tests/**/*.{js,jsx}"],
     languageOptions: {
       globals: { ...globals.browser, ...globals.serviceworker, chrome: "readonly" },
     },

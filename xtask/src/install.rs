@@ -93,6 +93,16 @@ pub fn npm_packages(folder: &str) -> Result {
     Ok(())
 }
 
+/// Unpacks the wheels that `requirements` pins into `folder`, unless that is there. None is run.
+pub fn python_files(requirements: &str, folder: &Path) -> Result {
+    if folder.exists() {
+        return Ok(());
+    }
+    debian_packages(&[&[("pip3", "python3-pip")]])?;
+    let mut pip = command("pip3 install --quiet --no-deps --no-compile --only-binary :all:");
+    pip.args(["--require-hashes", "--requirement", requirements, "--target"]).arg(folder).run()
+}
+
 pub fn widgets() -> Result {
     npm_packages("")?;
     command("node tests/widgets/build.mjs").run()

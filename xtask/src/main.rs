@@ -19,6 +19,7 @@ Usage: cargo xtask TASK
   playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
   apps [--show]        Do eight tasks in Django's admin and JupyterLab, and count calls and bytes
   bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`
+  miniwob [OPTIONS]    Solve MiniWoB++ tasks through tabwire; see `cargo xtask miniwob --help`
   soak [OPTIONS]       Run many sessions while things are broken; see `cargo xtask soak --help`";
 
 fn main() -> ExitCode {
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         ["playground"] | ["playground", _] => playground(&arguments[1..]),
         ["apps"] | ["apps", "--show"] => apps(&arguments[1..]),
         ["bench", ref options @ ..] => measure("bench", options),
+        ["miniwob", ref options @ ..] => miniwob(options),
         ["soak", ref options @ ..] => measure("soak", options),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -62,10 +64,17 @@ fn demo(options: &[&str]) -> Result {
 fn binary(profile: &str) -> Result<PathBuf> {
     install::rust_targets(&[install::WASM])?;
     cargo("build --locked --package tabwire --profile").arg(profile).run()?;
-    // This program is in the `debug` folder of the same target folder, wherever that is.
-    let target = std::env::current_exe().unwrap_or_default();
-    let target = target.ancestors().nth(2).unwrap_or(&target);
-    Ok(target.join(if profile == "dev" { "debug" } else { profile }).join("tabwire"))
+    Ok(target().join(if profile == "dev" { "debug" } else { profile }).join("tabwire"))
+}
+
+/// Cargo's target folder, wherever that is: this program is in its `debug` folder.
+fn target() -> PathBuf {
+    let program = std::env::current_exe().unwrap_or_default();
+    program.ancestors().nth(2).unwrap_or(&program).to_owned()
+}
+
+fn is_given(options: &[&str], flag: &str) -> bool {
+    options.iter().any(|option| option.split('=').next() == Some(flag))
 }
 
 fn playground(folder: &[&str]) -> Result {
@@ -77,7 +86,7 @@ fn playground(folder: &[&str]) -> Result {
 fn apps(options: &[&str]) -> Result {
     install::test_browser()?;
     let binary = binary("dev")?;
-    let venv = binary.with_file_name("").with_file_name("apps-venv");
+    let venv = target().join("apps-venv");
     if !venv.exists() {
         run::command("python3 -m venv").arg(&venv).run()?;
     }
@@ -91,7 +100,7 @@ fn apps(options: &[&str]) -> Result {
 
 /// Runs the program `tabwire-NAME` on a release build, unless it is given a binary.
 fn measure(name: &str, options: &[&str]) -> Result {
-    let given = |flag| options.iter().any(|option| option.split('=').next() == Some(flag));
+    let given = |flag| is_given(options, flag);
     let mut program = cargo(&format!("run --quiet --locked --package tabwire-{name} --"));
     if !given("--help") && !given("-h") {
         install::test_browser()?;
@@ -103,4 +112,19 @@ fn measure(name: &str, options: &[&str]) -> Result {
         }
     }
     program.args(options).run_in_place()
+}
+
+fn miniwob(options: &[&str]) -> Result {
+    let given = |flag| is_given(options, flag);
+    let mut solver = cargo("run --quiet --locked --package tabwire-miniwob --");
+    if !given("--help") && !given("-h") {
+        install::test_browser()?;
+        let package = target().join("miniwob-1.1.0");
+        install::python_files("xtask/miniwob/requirements.txt", &package)?;
+        solver.arg("--pages").arg(package.join("miniwob/html"));
+        if !given("--binary") {
+            solver.arg("--binary").arg(binary("dev")?);
+        }
+    }
+    solver.args(options).run_in_place()
 }
