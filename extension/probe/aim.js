@@ -150,11 +150,20 @@ async function aim(element, centre) {
     for (const surface of surfaces) {
       if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
       const found = reach(surface, element);
-      if (found.point) return { ...facts, point: found.point, scrolled: Boolean(block) };
+      if (found.point) return { ...facts, point: found.point, scrolled: Boolean(block), leavesItem: restsOnOtherItem(element) };
       if (block) cover ??= found.cover;
     }
   }
   return { ...facts, cover: cover && describeCover(cover) };
+}
+
+/**
+ * Whether the pointer is on another item of the list that the element is in.
+ * @param {Element} element
+ */
+function restsOnOtherItem(element) {
+  const item = element.closest("li, [role=option], [role=menuitem]");
+  return Boolean(item && !item.matches(":hover") && item.parentElement?.querySelector(":scope > :hover"));
 }
 
 /** @param {Element} cover */

@@ -73,15 +73,20 @@ let focusedByUs;
 
 /**
  * @param {HTMLElement} element
- * @returns {{focused: boolean, byPage: boolean}} `byPage` if the page's script had focused it.
+ * @returns {{focused: boolean, reached: boolean, byPage: boolean}} `reached` if it got the focus for
+ *   however short a time, and `byPage` if the page's script had focused it.
  */
 function takeFocus(element) {
   const isOurs = focusedByUs?.deref() === element || element.autofocus;
   const byPage = focusedElement() === element && !isOurs;
   if (!byPage) focusedByUs = new WeakRef(element);
+  let reached = false;
+  const note = () => (reached = true);
+  addEventListener("focus", note, true);
   element.focus({ preventScroll: true });
+  removeEventListener("focus", note, true);
   const focused = focusedElement();
-  return { focused: focused !== null && lineage(focused).includes(element), byPage };
+  return { focused: focused !== null && lineage(focused).includes(element), reached, byPage };
 }
 
 /**

@@ -110,6 +110,20 @@ fn a_release_follows_an_icon_that_is_redrawn_under_the_press() {
 }
 
 #[test]
+fn the_pointer_stirs_where_it_rests_before_it_picks_another_item() {
+    let t = rig!();
+    t.page(
+        "<ul id=list><li id=first>First<li id=second>Second</ul><script>
+         list.onclick = e => record('click ' + e.target.id);
+         </script>",
+    );
+    t.ok("hover #first");
+    t.judge("addEventListener('mousemove', e => record('move ' + e.target.id), {once: true})");
+    t.ok("click #second");
+    assert_eq!(t.recorded(), ["move first", "click second"]);
+}
+
+#[test]
 fn a_click_whose_answer_is_lost_happens_once() {
     let t = rig!();
     let gate = Gate::default();

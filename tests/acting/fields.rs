@@ -201,9 +201,11 @@ fn text_that_does_not_stay_in_its_field_is_no_success() {
     let t = rig!();
     t.page(
         "<input id=robbed onkeydown='thief.focus()'><input id=thief>
-         <input id=late onkeyup=\"value = ''\"><input id=redrawn oninput=\"outerHTML = '<input>'\">",
+         <input id=shy onfocus=\"record('focus'); blur()\"><input id=late onkeyup=\"value = ''\"><input id=redrawn oninput=\"outerHTML = '<input>'\">",
     );
     t.fails("type #robbed abc").says("holds nothing");
+    t.fails("focus #shy").says("the page took it away");
+    assert_eq!(t.recorded(), ["focus"]);
     t.fails("fill #late abc").says("holds nothing");
     assert_has!(t.ok("fill #redrawn abc"), "unverified");
 }

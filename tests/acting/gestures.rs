@@ -28,6 +28,20 @@ fn drags_html5_items_and_pointer_driven_sliders() {
 }
 
 #[test]
+fn a_drag_ends_at_the_middle_of_a_target_that_it_already_overlaps() {
+    let t = rig!();
+    t.page(
+        "<style>div { position: absolute }</style>
+         <div id=tray style='left: 0; top: 0; width: 200px; height: 200px'></div>
+         <div id=piece style='left: 90px; top: 90px; width: 60px; height: 60px'></div><script>
+         onmouseup = e => record(Math.hypot(e.clientX - 100, e.clientY - 100) < 6);
+         </script>",
+    );
+    t.ok("drag #piece #tray");
+    assert_eq!(t.recorded(), ["true"]);
+}
+
+#[test]
 fn scrolls_the_pane_that_holds_the_content() {
     let t = rig!();
     t.page(

@@ -12,6 +12,8 @@ pub struct Aim {
     pub point: Point,
     /// The `<iframe>`s that the pointer passes into, innermost first.
     pub frames: Vec<Element>,
+    /// Whether the pointer is now on another item of the element's list.
+    pub leaves_item: bool,
 }
 
 #[derive(Deserialize)]
@@ -21,6 +23,8 @@ struct Facts {
     scrolled: bool,
     #[serde(default)]
     moving: bool,
+    #[serde(default, rename = "leavesItem")]
+    leaves_item: bool,
     point: Option<Point>,
     cover: Option<Cover>,
 }
@@ -127,6 +131,7 @@ async fn once(
             tab.main_frame().probe::<()>("drawn", ()).await?;
         }
     }
+    let leaves_item = facts.leaves_item;
     let (mut point, mut frames) = (facts.into_point(), Vec::new());
     let mut frame = element.frame.clone();
     while let (Ok(inner), Some(owner)) = (&point, frame.owner().await?) {
@@ -134,7 +139,7 @@ async fn once(
         frame = owner.frame.clone();
         frames.push(owner);
     }
-    Ok(point.map(|point| Aim { point, frames }))
+    Ok(point.map(|point| Aim { point, frames, leaves_item }))
 }
 
 /// Checks that a point which the agent gave is on screen. Chrome would drop the input silently.

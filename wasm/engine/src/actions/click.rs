@@ -106,6 +106,12 @@ pub async fn click(
     let pointer = Pointer::new(&element.frame.tab, stroke.modifiers);
     let commitment = cx.commit();
 
+    if aim.leaves_item {
+        // A list that opens under a resting pointer takes its first move, wherever that leads, as
+        // choosing the item that it rested on.
+        let resting = element.frame.tab.state().devices.pointer;
+        pointer.move_to(resting).await?;
+    }
     // Alone, a move waits for the next frame; a press that follows it takes it along at once.
     let (_moved, pressed) = (pointer.move_to(aim.point), pointer.press(stroke.button, 1));
     let mut report = match despite_its_effect(pressed.await)? {

@@ -48,18 +48,23 @@ impl End {
         box_of(&self.subject.as_ref()?.element).await.ok()?
     }
 
-    /// Where to let go, coming from `start`. Aiming at the near end may have scrolled this one
+    /// Where to let go, coming from the other end. Aiming there may have scrolled this one
     /// away, and what is being dragged may well cover it.
-    async fn drop_point(&self, cx: &Context, start: Point) -> Point {
+    async fn drop_point(&self, cx: &Context, from: &Self) -> Point {
         let Some(subject) = &self.subject else { return self.point };
         let aim = aim::at(cx, subject).await;
         let Some(Rect { x, y, width, height }) = self.place().await else { return self.point };
-        let at = aim.map_or(Point { x: x + width / 2.0, y: y + height / 2.0 }, |aim| aim.point);
-        let past = |from: f64, to: f64, size: f64| {
+        let middle = Point { x: x + width / 2.0, y: y + height / 2.0 };
+        let hides_middle = from.place().await.is_some_and(|load| {
+            (load.x..load.x + load.width).contains(&middle.x)
+                && (load.y..load.y + load.height).contains(&middle.y)
+        });
+        let at = aim.ok().filter(|_| !hides_middle).map_or(middle, |aim| aim.point);
+        let past = |start: f64, end: f64, size: f64| {
             let most = FOLLOW_THROUGH.min(size / 6.0);
-            to + (to - from).clamp(-most, most)
+            end + (end - start).clamp(-most, most)
         };
-        Point { x: past(start.x, at.x, width), y: past(start.y, at.y, height) }
+        Point { x: past(from.point.x, at.x, width), y: past(from.point.y, at.y, height) }
     }
 }
 
@@ -141,7 +146,7 @@ async fn carry(cx: &Context, tab: &Rc<Tab>, pointer: &Pointer, from: &End, to: &
     for nudge in [away / 2.0, away] {
         go(Point { x: start.x + nudge.abs(), y: start.y + nudge }).await?;
     }
-    let end = to.drop_point(cx, start).await;
+    let end = to.drop_point(cx, from).await;
     let mut has_entered = false;
     for step in 1..=STEPS + 1 {
         let share = f64::from(step.min(STEPS)) / f64::from(STEPS);

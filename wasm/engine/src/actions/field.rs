@@ -73,6 +73,8 @@ pub struct Field {
 #[serde(rename_all = "camelCase")]
 pub struct Focused {
     focused: bool,
+    /// It got the focus, whether or not it kept it.
+    reached: bool,
     /// The page's script had focused it, as an editor that closes on blur does.
     pub by_page: bool,
     #[serde(default)]
@@ -148,7 +150,14 @@ impl Handler<Focus> for Context {
             let subject = if field.kind() == Kind::Other { subject } else { &field.subject };
             aim::at_enabled(self, subject).await?;
             watch.look_at(&subject.element.frame, Some(&subject.element)).await?;
-            subject.element.probe::<Focused>("takeFocus", ()).await?.check(subject)?;
+            let focus: Focused = subject.element.probe("takeFocus", ()).await?;
+            if focus.reached && !focus.focused {
+                // The page has acted on it, so it must not be tried again.
+                let message = format!("{} got the focus, and the page took it away", subject.name);
+                let hint = "Run `tabwire snapshot` to see what it did instead.";
+                return Err(Error::new(Code::Rejected, message, hint));
+            }
+            focus.check(subject)?;
             Ok(format!("focused {}", subject.name))
         })
         .await
