@@ -43,7 +43,7 @@ function arm(element, gesture) {
       return hit !== null && lineage(hit).some((e) => surfaces.includes(e));
     };
     if (mine.landing === "unseen") {
-      Object.assign(mine, { landing: isOver() ? "hit" : "missed", at, box: element.getBoundingClientRect() });
+      Object.assign(mine, { landing: isOver() && isTarget(event.target, surfaces) ? "hit" : "missed", at, box: element.getBoundingClientRect() });
     } else if (mine.landing === "hit" && event.type === "pointerup" && !isOver()) {
       // What opens on the press may rightly cover the element, or take its place.
       if (reach(element, element).point) mine.landing = "slipped";
@@ -71,6 +71,18 @@ function arm(element, gesture) {
     }
   };
   if (gesture === "press") addEventListener("click", reroute, { signal });
+}
+
+/**
+ * Whether Chrome sent the event to one of these. An element that flickers under the pointer can be
+ * back on top by the time that the event arrives.
+ * @param {EventTarget | null} target As the window sees it: of a shadow tree, only the host.
+ * @param {Element[]} surfaces
+ */
+function isTarget(target, surfaces) {
+  if (!(target instanceof Element)) return false;
+  const hides = (/** @type {Element} */ surface) => shadowRootOf(target) && lineage(surface).includes(target);
+  return lineage(target).some((e) => surfaces.includes(e)) || surfaces.some(hides);
 }
 
 /** @param {Element} element */

@@ -106,6 +106,15 @@ fn a_release_follows_an_icon_that_is_redrawn_under_the_press() {
            setTimeout(() => style.cssText = 'width: 16px; margin-left: 50px', 100)\"></i>",
     );
     assert_lacks!(t.ok("click #like"), "unverified");
+    assert_eq!(t.take_recorded(), ["like"]);
+
+    // Until its other picture has loaded, hovering over this one takes it away.
+    t.page(
+        "<style>i { display: inline-block; width: 20px; height: 20px } .loading:hover { width: 0 }</style>
+         <p><i id=like class=loading onclick=\"record('like')\"
+               onpointerover=\"setTimeout(() => this.className = '', 200)\"></i>",
+    );
+    t.ok("click #like");
     assert_eq!(t.recorded(), ["like"]);
 }
 
