@@ -2,6 +2,7 @@
 
 mod config;
 mod mcp;
+mod packages;
 mod shell;
 mod skills;
 

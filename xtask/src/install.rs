@@ -16,7 +16,10 @@ const FONTS: &[Need] = &[
 ];
 const DISPLAY: &[Need] = &[("Xvfb", "xvfb")];
 const NODE: &[Need] = &[("node", "nodejs"), ("npm", "npm")];
+const ZIP: &[Need] = &[("zip", "zip")];
 const TEST_TOOLS: &[Need] = &[
+    ("unzip", "unzip"),
+    ("script", "bsdutils"),
     ("ffmpeg", "ffmpeg"),
     ("xdotool", "xdotool"),
     ("/usr/lib/chromium/locales/de.pak", "chromium-l10n"),
@@ -57,7 +60,12 @@ pub fn test_browser() -> Result {
 }
 
 pub fn test_tools() -> Result {
-    debian_packages(&[BROWSER, FONTS, DISPLAY, NODE, TEST_TOOLS])
+    debian_packages(&[BROWSER, FONTS, DISPLAY, NODE, ZIP, TEST_TOOLS])
+}
+
+/// macOS and Windows come with an archiver, and Node is the user's to install there.
+pub fn packing_tools() -> Result {
+    if cfg!(target_os = "linux") { debian_packages(&[NODE, ZIP]) } else { Ok(()) }
 }
 
 pub fn rust_targets(targets: &[&str]) -> Result {

@@ -1,6 +1,7 @@
 //! Set-up, checks and benchmarks: `cargo xtask TASK`.
 
 mod checks;
+mod dist;
 mod install;
 mod run;
 
@@ -18,6 +19,7 @@ Usage: cargo xtask TASK
   widgets              Bundle the widget pages that browser tests use
   playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
   apps [--show]        Do eight tasks in Django's admin and JupyterLab, and count calls and bytes
+  dist [OPTIONS]       Pack a release; --binary PATH skips the build, --out DIR replaces target/dist
   bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`
   miniwob [OPTIONS]    Solve MiniWoB++ tasks through tabwire; see `cargo xtask miniwob --help`
   soak [OPTIONS]       Run many sessions while things are broken; see `cargo xtask soak --help`";
@@ -36,6 +38,9 @@ fn main() -> ExitCode {
         ["bench", ref options @ ..] => measure("bench", options),
         ["miniwob", ref options @ ..] => miniwob(options),
         ["soak", ref options @ ..] => measure("soak", options),
+        ["dist", ref options @ ..] if are_pairs_of(options, &["--binary", "--out"]) => {
+            dist(options)
+        }
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -64,7 +69,8 @@ fn demo(options: &[&str]) -> Result {
 fn binary(profile: &str) -> Result<PathBuf> {
     install::rust_targets(&[install::WASM])?;
     cargo("build --locked --package tabwire --profile").arg(profile).run()?;
-    Ok(target().join(if profile == "dev" { "debug" } else { profile }).join("tabwire"))
+    let folder = target().join(if profile == "dev" { "debug" } else { profile });
+    Ok(folder.join("tabwire").with_extension(std::env::consts::EXE_EXTENSION))
 }
 
 /// Cargo's target folder, wherever that is: this program is in its `debug` folder.
@@ -75,6 +81,17 @@ fn target() -> PathBuf {
 
 fn is_given(options: &[&str], flag: &str) -> bool {
     options.iter().any(|option| option.split('=').next() == Some(flag))
+}
+
+fn are_pairs_of(options: &[&str], flags: &[&str]) -> bool {
+    options.chunks(2).all(|pair| pair.len() == 2 && flags.contains(&pair[0]))
+}
+
+fn dist(options: &[&str]) -> Result {
+    let path =
+        |flag| options.chunks(2).find(|pair| pair[0] == flag).map(|pair| PathBuf::from(pair[1]));
+    let binary = path("--binary").map_or_else(|| binary("release"), Ok)?;
+    dist::build(&binary, &path("--out").unwrap_or_else(|| target().join("dist")))
 }
 
 fn playground(folder: &[&str]) -> Result {

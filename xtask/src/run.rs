@@ -12,7 +12,14 @@ pub enum Failure {
     /// These command lines failed, and have said why.
     Commands(Vec<String>),
     /// Something that could not be installed here, and what the user should do about it.
-    Missing { what: String, advice: String },
+    Missing {
+        what: String,
+        advice: String,
+    },
+    File {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
 }
 
 impl fmt::Display for Failure {
@@ -20,7 +27,19 @@ impl fmt::Display for Failure {
         match self {
             Self::Commands(lines) => write!(f, "failed: {}", lines.join("\n  and: ")),
             Self::Missing { what, advice } => write!(f, "not installed: {what}. {advice}"),
+            Self::File { path, cause } => write!(f, "{}: {cause}. Check the path.", path.display()),
         }
+    }
+}
+
+pub trait AtPath<T> {
+    /// Names the file that an operation failed on.
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> AtPath<T> for std::io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Failure::File { path: path.to_owned(), cause })
     }
 }
 

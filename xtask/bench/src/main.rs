@@ -4,6 +4,7 @@
 //! case; tabwire's is in the background, as it is in use.
 
 mod agreement;
+mod doors;
 mod jobs;
 mod pages;
 mod report;
@@ -33,6 +34,9 @@ struct Options {
     /// Only the pages with these names
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     page: Vec<String>,
+    /// Even with --only, time the same calls as processes, in a batch and over MCP
+    #[arg(long)]
+    doors: bool,
     /// Timed runs of each job by each tool, after one that is not timed
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -99,4 +103,7 @@ fn main() {
         options.runs,
     );
     print!("{}{growth}{}", report::markdown(jobs, &rows), agreement::markdown(&agreements));
+    if options.doors || options.only.is_empty() {
+        print!("{}", doors::markdown(&tools[0], options.runs));
+    }
 }

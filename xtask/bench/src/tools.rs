@@ -58,7 +58,7 @@ impl<'a> Tool<'a> {
         self.rig.tab(&self.url("/")).eval(expression)
     }
 
-    fn call(&self, line: impl Line) -> Call {
+    pub fn call(&self, line: impl Line) -> Call {
         let call = self.rig.program(&self.program, line);
         // The first keeps agent-browser off the network; the second ends its daemon if we are killed.
         call.env("AGENT_BROWSER_NO_VERSION_CHECK", "1")
