@@ -4,6 +4,7 @@ use crate::{Agent, look, markup};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use regex_lite::Regex;
+use std::sync::LazyLock;
 use tabwire_model::{Refs, Role};
 use tabwire_protocol::Ref;
 
@@ -106,7 +107,9 @@ fn report() -> impl Strategy<Value = String> {
 }
 
 fn assert_cannot_be_forged(text: &str, refs: &Refs) {
-    for found in Regex::new(r"(?:^|[^\\])(?:\[ref=|\]\(@)(e\d+)?").unwrap().captures_iter(text) {
+    static REF: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|[^\\])(?:\[ref=|\]\(@)(e\d+)?").unwrap());
+    for found in REF.captures_iter(text) {
         let reference = found.get(1).and_then(|digits| digits.as_str().parse::<Ref>().ok());
         assert!(
             reference.is_some_and(|reference| refs.get(reference).is_ok()),
