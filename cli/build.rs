@@ -11,7 +11,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Each crate `tabwire-NAME` becomes `NAME.js` and `NAME_bg.wasm`.
-const WASM_CRATES: &[&str] = &["engine"];
+const WASM_CRATES: &[&str] = &["engine", "popup"];
 
 const INPUTS: &[&str] = &[
     "Cargo.lock",

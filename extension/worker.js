@@ -7,13 +7,16 @@ const events = {
   "alarms.onAlarm": chrome.alarms.onAlarm,
   "debugger.onDetach": chrome.debugger.onDetach,
   "debugger.onEvent": chrome.debugger.onEvent,
+  "notifications.onClicked": chrome.notifications.onClicked,
   "runtime.onConnect": chrome.runtime.onConnect,
   "runtime.onInstalled": chrome.runtime.onInstalled,
+  "runtime.onMessage": chrome.runtime.onMessage,
   "runtime.onStartup": chrome.runtime.onStartup,
   "storage.local.onChanged": chrome.storage.local.onChanged,
   "tabs.onActivated": chrome.tabs.onActivated,
   "tabs.onRemoved": chrome.tabs.onRemoved,
   "tabs.onReplaced": chrome.tabs.onReplaced,
+  "tabs.onUpdated": chrome.tabs.onUpdated,
   "webNavigation.onCreatedNavigationTarget": chrome.webNavigation.onCreatedNavigationTarget,
   "windows.onFocusChanged": chrome.windows.onFocusChanged,
 };
@@ -52,7 +55,11 @@ async function run(crash) {
 }
 
 for (const [name, event] of Object.entries(events)) {
-  event.addListener((/** @type {unknown[]} */ ...args) => deliver(name, args));
+  event.addListener((/** @type {unknown[]} */ ...args) => {
+    deliver(name, args);
+    // This tells Chrome that a message's answer will come later.
+    return name === "runtime.onMessage" || undefined;
+  });
 }
 
 // A trap or an exception that passes through the engine leaves its memory in no known state.

@@ -11,6 +11,7 @@ let documentId;
  */
 function adoptDocument(proposed, injected) {
   if (injected && !globalThis.chrome?.runtime?.id) return null;
+  reportPresses();
   return (documentId ??= proposed);
 }
 

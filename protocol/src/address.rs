@@ -3,6 +3,9 @@
 use crate::{Code, Error, Result};
 use url::{Host, Url};
 
+/// The first tab of a managed browser.
+pub const MANAGED_START: &str = "data:,tabwire";
+
 /// Parses a URL, adding a missing scheme: http for this machine and for IP addresses, which
 /// rarely have certificates, and https for everything else.
 pub fn parse(typed: &str) -> Result<Url> {

@@ -79,6 +79,7 @@ fn says_why_a_page_did_not_open() {
     t.fails(["open", &missing]).says("HTTP 404").exits(1);
     let empty = t.serve("/empty", Response::text("").status(500));
     assert_eq!(t.code(["open", &empty]), "http_status");
+    t.grant("no-such-host.invalid", "read");
     t.fails("open http://no-such-host.invalid/").says("ERR_NAME_NOT_RESOLVED");
     t.fails("open 'two words'").says("not a URL").exits(2);
     for refused in ["file:///etc/hostname", "chrome://settings", "javascript:alert(1)"] {

@@ -75,7 +75,7 @@ pub fn arguments(profile: &Path, headed: bool) -> Vec<OsString> {
     if rustix::process::geteuid().is_root() {
         arguments.push("--no-sandbox".into());
     }
-    arguments.push("about:blank".into());
+    arguments.push(tabwire_protocol::address::MANAGED_START.into());
     arguments
 }
 

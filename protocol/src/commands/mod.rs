@@ -9,6 +9,7 @@ pub mod reading;
 pub mod scripting;
 pub mod sessions;
 pub mod tabs;
+pub mod user;
 pub mod waiting;
 
 crate::definition::command_groups! {
@@ -21,5 +22,6 @@ crate::definition::command_groups! {
     waiting::Waiting,
     tabs::Tabs,
     scripting::Scripting,
+    user::User,
     sessions::Sessions,
 }

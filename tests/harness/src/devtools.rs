@@ -18,7 +18,7 @@ struct Connection {
 pub struct DevTools(Mutex<Connection>);
 
 impl DevTools {
-    pub(crate) fn connect(port: u16, path: &str) -> Self {
+    pub fn connect(port: u16, path: &str) -> Self {
         let stream = TcpStream::connect(("127.0.0.1", port)).expect("reach the debugging port");
         stream.set_read_timeout(Some(PATIENCE)).and(stream.set_nodelay(true)).expect("a socket");
         let (socket, _) = tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)

@@ -22,6 +22,7 @@ mod response;
 mod rig;
 mod server;
 mod socket;
+mod user;
 mod waiting;
 mod widgets;
 

@@ -21,6 +21,7 @@ pub struct Builder {
     profile: Option<Profile>,
     state_name: String,
     bridge: bool,
+    keeps_welcome: bool,
 }
 
 impl Builder {
@@ -38,6 +39,11 @@ impl Builder {
     /// do if `TABWIRE_TEST_BRIDGE` is set.
     pub fn bridge(self, bridge: bool) -> Self {
         Self { bridge, ..self }
+    }
+
+    /// Leaves open the tab that greets a first install, which the user otherwise closes.
+    pub fn keep_welcome(self) -> Self {
+        Self { keeps_welcome: true, ..self }
     }
 
     /// Names the state folder, say with a space.
@@ -111,6 +117,9 @@ impl Builder {
             rig.serving = self.bridge.then(|| rig.start_serving()).into();
             rig.browser = Some(rig.add_browser(profile));
             rig.wait_until_connected();
+            if !self.keeps_welcome {
+                rig.tab("/welcome.html").close();
+            }
         }
         rig
     }
@@ -146,6 +155,7 @@ impl Rig {
             profile: Some(Profile::default()),
             state_name: "state".into(),
             bridge: std::env::var_os(crate::bridge::SWITCH).is_some(),
+            keeps_welcome: false,
         }
     }
 

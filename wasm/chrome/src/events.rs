@@ -1,7 +1,8 @@
 //! Chrome's events, as the worker's shim hands them over.
 
 use crate::debugger::{Debuggee, DetachReason};
-use crate::tabs::{TabId, WindowId};
+use crate::messages::PageCall;
+use crate::tabs::{GroupId, Tab, TabId, WindowId};
 use crate::{Result, from_js};
 use js_sys::Array;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -49,6 +50,10 @@ pub enum Event {
     /// These keys of `storage.local` changed.
     Stored(Vec<String>),
     Alarm,
+    /// A tab joined or left a group. This is the tab as it was just then.
+    TabRegrouped(Tab),
+    Called(PageCall),
+    NotificationClicked,
     /// One that is only there to start the worker.
     Wake,
 }
@@ -66,6 +71,12 @@ struct NavigationTarget {
     tab_id: TabId,
     source_tab_id: TabId,
     url: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TabChange {
+    group_id: Option<GroupId>,
 }
 
 impl Event {
@@ -102,6 +113,11 @@ impl Event {
                 Self::Stored(Payload(keys.into()).parse()?)
             }
             "alarms.onAlarm" => Self::Alarm,
+            "tabs.onUpdated" if argument(1).parse::<TabChange>()?.group_id.is_some() => {
+                Self::TabRegrouped(argument(2).parse()?)
+            }
+            "runtime.onMessage" => PageCall::decode(arguments)?.map_or(Self::Wake, Self::Called),
+            "notifications.onClicked" => Self::NotificationClicked,
             _ => Self::Wake,
         })
     }

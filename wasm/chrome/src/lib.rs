@@ -6,10 +6,12 @@
 pub mod debugger;
 pub mod downloads;
 mod events;
+pub mod messages;
 mod port;
 pub mod runtime;
 pub mod storage;
 pub mod tabs;
+pub mod toolbar;
 
 pub use events::{Event, Payload};
 pub use port::Port;

@@ -39,6 +39,11 @@ impl Area {
         call(&self.path("remove"), [key])
     }
 
+    /// Closes the area to the extension's scripts in web pages.
+    pub fn keep_from_web_pages(self) -> Pending<Ignored> {
+        call(&self.path("setAccessLevel"), [HashMap::from([("accessLevel", "TRUSTED_CONTEXTS")])])
+    }
+
     pub fn set(self, key: &str, value: &impl Serialize) -> Pending<Ignored> {
         call(&self.path("set"), [HashMap::from([(key, value)])])
     }

@@ -28,6 +28,8 @@ pub struct Tab {
     #[serde(default)]
     pub url: String,
     #[serde(default)]
+    pub pending_url: String,
+    #[serde(default)]
     pub title: String,
 }
 
@@ -41,6 +43,11 @@ pub struct Window {
 
 pub fn get(tab: TabId) -> Pending<Tab> {
     call("tabs.get", [tab])
+}
+
+/// The tab that the calling page's window shows, if any.
+pub fn in_front() -> Pending<Vec<Tab>> {
+    call("tabs.query", [json!({ "active": true, "currentWindow": true })])
 }
 
 /// Opens a blank tab behind the user's own. The New Tab page could not be debugged.

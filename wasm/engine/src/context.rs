@@ -7,6 +7,7 @@ use crate::grants;
 use crate::link::Client;
 use crate::session::Session;
 use crate::tab::Tab;
+use crate::user::{halt, presence};
 use futures_util::lock::MutexGuard;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -18,6 +19,8 @@ pub struct Context {
     pub session: Rc<Session>,
     pub options: Options,
     pub behaviour: Behaviour,
+    /// The grant that [`Context::tab`] requires.
+    needs: Cell<Level>,
     id: u32,
     client: Rc<Client>,
     deadline: Cell<Instant>,
@@ -47,6 +50,7 @@ impl Context {
             session,
             options,
             behaviour,
+            needs: behaviour.needs.into(),
             id,
             client,
             deadline,
@@ -63,9 +67,27 @@ impl Context {
     pub async fn tab(&self) -> Result<Rc<Tab>> {
         let tab = self.chosen_tab()?;
         Box::pin(tab.attach_or_revive(self)).await?;
+        presence::tell(self, &tab);
+        if self.behaviour.changes && self.needs.get() != Level::Read && !self.has_committed() {
+            halt::pass(self).await?;
+            presence::give_way(self, &tab).await?;
+        }
         tab.check_usable()?;
-        grants::require(self, &tab.main_frame(), self.behaviour.needs).await?;
+        grants::require(self, &tab.main_frame(), self.needs.get()).await?;
         Ok(tab)
+    }
+
+    /// Runs `look` under `read`, which is what it takes to see a page, whatever led there.
+    pub async fn only_reading<T>(&self, look: impl Future<Output = T>) -> T {
+        let needs = self.needs.replace(Level::Read);
+        let seen = look.await;
+        self.needs.set(needs);
+        seen
+    }
+
+    /// The tab that the command has worked in, if any.
+    pub fn tab_in_use(&self) -> Option<Rc<Tab>> {
+        self.tab.borrow().clone()
     }
 
     /// The tab that the command works in, in whatever state it is.
@@ -107,6 +129,10 @@ impl Context {
         self.file.replace(Some(file));
     }
 
+    pub fn file_name(&self) -> Option<String> {
+        Some(self.file.borrow().as_ref()?.name.clone())
+    }
+
     pub fn patience(&self) -> Millis {
         self.options.timeout.unwrap_or(self.behaviour.patience)
     }
@@ -120,6 +146,11 @@ impl Context {
         self.deadline.set(self.deadline.get().max(Instant::after(span)));
     }
 
+    /// Moves the deadline so that just `span` is left.
+    pub fn leave(&self, span: Millis) {
+        self.deadline.set(Instant::after(span));
+    }
+
     /// Records what stands in the way, so that a timeout can name it.
     pub fn waiting_for(&self, obstacle: Error) {
         self.obstacle.replace(Some(obstacle));
@@ -130,6 +161,7 @@ impl Context {
     pub fn commit(&self) -> Commitment {
         let before = Commitment { commits: self.commits.get(), deadline: self.deadline.get() };
         self.commits.set(before.commits + 1);
+        self.tab_in_use().inspect(|tab| tab.update(|state| state.presence.on_agents_act()));
         self.obstacle.take();
         self.allow(self.patience());
         before

@@ -9,6 +9,7 @@ use tabwire_protocol::{Code, Error, Handler, Observation, Result};
 impl Handler<Dialog> for Context {
     async fn handle(&self, command: Dialog) -> Result<Observation> {
         let tab = self.chosen_tab()?;
+        tab.state().dialogs.check_not_the_users()?;
         let open = tab.state().dialogs.open.clone();
         let none_open = || {
             let hint = "It may have been answered already. Run `tabwire snapshot`.";
@@ -23,7 +24,7 @@ impl Handler<Dialog> for Context {
             Dialog::Dismiss => (false, None),
         };
         let dialog = open.ok_or_else(none_open)?;
-        grants::require(self, &tab.main_frame(), self.behaviour.needs).await?;
+        grants::require(self, &dialog.frame(&tab), self.behaviour.needs).await?;
         let watch = Watch::begin(self, &tab);
         self.commit();
         let text = text.as_ref().unwrap_or(&dialog.default_prompt);

@@ -73,12 +73,13 @@ impl Engine {
         tab.session().inspect(|session| drop(session.save()));
     }
 
-    fn tab(&self, id: chrome::tabs::TabId) -> Option<Rc<Tab>> {
+    pub fn tab(&self, id: chrome::tabs::TabId) -> Option<Rc<Tab>> {
         let sessions = self.sessions.borrow();
         sessions.values().flat_map(|session| session.tabs()).find(|tab| tab.chrome_id() == id)
     }
 
     pub fn on_event(&self, event: Event) -> chrome::Result<()> {
+        crate::user::on_event(&event);
         match event {
             Event::DevTools { source, method, params } => {
                 if let Some(tab) = self.tab(source.tab_id) {
@@ -93,7 +94,9 @@ impl Engine {
             Event::TabRemoved(tab) => self.change_tab(tab, |tab| tab.on_closed()),
             Event::TabReplaced { old, new } => self.change_tab(old, |tab| tab.on_replaced(new)),
             Event::TabOpened { tab, opener, url } => {
-                let Some(opener) = self.tab(opener) else { return Ok(()) };
+                // What the user opens stays theirs, from whichever tab.
+                let opener = self.tab(opener).filter(|opener| !opener.is_in_users_hands());
+                let Some(opener) = opener else { return Ok(()) };
                 popups::on_opened(&opener, tab, url);
                 // It came to the front before it was ours, and the user may have opened it.
                 let seen = opener.state().custody.may_be_the_users();
@@ -114,7 +117,8 @@ impl Engine {
             Event::Alarm => {
                 self.sessions().into_iter().for_each(|s| spawn_local(s.dissolve_stray_groups()));
             }
-            Event::Wake => {}
+            Event::Called(call) => spawn_local(crate::user::pages::answer(call)),
+            Event::TabRegrouped(_) | Event::NotificationClicked | Event::Wake => {}
         }
         Ok(())
     }

@@ -30,6 +30,7 @@ mod tab;
 mod tab_commands;
 mod targets;
 mod upgrade;
+mod user;
 mod wait;
 mod world;
 
@@ -46,7 +47,9 @@ pub async fn start(crash: Option<String>) -> Result<(), JsError> {
         panic.location().inspect(|place| runtime::note_panic(&format!("panic at {place}")));
     }));
     crash.as_deref().inspect(|cause| link::report_crash(cause));
+    let is_first_install = grants::store::load().await;
     engine::start().await?;
+    user::start(is_first_install).await;
     let native = async || Port::to_native_host(HOST_NAME).ok();
     wasm_bindgen_futures::spawn_local(link::stay_connected(native, None));
     wasm_bindgen_futures::spawn_local(bridge::follow_pairing());

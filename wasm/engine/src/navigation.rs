@@ -5,12 +5,13 @@ use crate::context::Context;
 use crate::grants;
 use crate::observe::Watch;
 use crate::tab::{Health, Tab};
+use crate::tab_commands;
 use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
 use tabwire_chrome::Ignored;
 use tabwire_protocol::commands::navigation::{Back, Forward, Open, Pushstate, Reload};
-use tabwire_protocol::{Code, Error, Handler, Millis, Observation, Result, address};
+use tabwire_protocol::{Code, Error, Handler, Level, Millis, Observation, Result, address};
 use url::Url;
 
 impl Handler<Open> for Context {
@@ -18,13 +19,18 @@ impl Handler<Open> for Context {
         let url = address::parse(&command.url)?;
         grants::require_destination(self, &url).await?;
         let tab = match self.chosen_tab() {
-            Ok(tab) if is_reusable(&tab).await => tab,
+            Ok(tab) if is_blank(&url) && tab.state().custody.outlives_session() => {
+                return tab_commands::open_in_new(self, None, tab_commands::Place::Tab).await;
+            }
+            Ok(tab) if !is_blank(&url) && is_reusable(&tab).await => tab,
             Err(error) if self.options.tab.is_some() => return Err(error),
             stuck => {
                 let tab = self.session.open_tab().await?;
                 self.session.make_current(Some(tab.id));
                 if let Ok(stuck) = stuck {
-                    self.note(format!("{} could not be used, so this is {}", stuck.id, tab.id));
+                    let why =
+                        if is_blank(&url) { "cannot be made blank" } else { "could not be used" };
+                    self.note(format!("{} {why}, so this is {}", stuck.id, tab.id));
                     stuck.close(false).await?;
                 }
                 tab
@@ -32,6 +38,12 @@ impl Handler<Open> for Context {
         };
         go_to(self, &tab, &url).await
     }
+}
+
+/// A tab that the extension sent to `about:blank` would take on the extension's own origin, and a
+/// script there could reach the options page. So a blank page is always a new tab, which has none.
+fn is_blank(url: &Url) -> bool {
+    url.scheme() == "about"
 }
 
 /// A crashed tab, or one on a page that Chrome keeps the debugger out of, cannot be steered.
@@ -50,6 +62,12 @@ pub async fn go_to(cx: &Context, tab: &Rc<Tab>, url: &Url) -> Result<Observation
         is_download: bool,
     }
     cx.work_in(tab);
+    if is_blank(url) {
+        return Ok(Observation {
+            view: format!("{} about:blank", tab.id),
+            ..Observation::default()
+        });
+    }
     navigate(cx, async |watch| {
         let saved = tab.state().files.saved_pages;
         let navigated = tab.send::<Navigated>("Page.navigate", json!({ "url": url.as_str() }));
@@ -160,9 +178,17 @@ async fn navigate(
     start: impl AsyncFnOnce(&Watch) -> Result<Option<String>>,
 ) -> Result<Observation> {
     let tab = cx.tab().await?;
+    // To leave a page changes it, which matters when the tab is the user's.
+    if tab.state().custody.borrowed {
+        grants::require(cx, &tab.main_frame(), Level::Act).await?;
+    }
     let watch = Watch::begin(cx, &tab);
     cx.commit();
     let remark = start(&watch).await?;
+    // A redirect may have led to another site.
+    if tab.state().loading.has_new_url_since(watch.mark()) {
+        grants::require(cx, &tab.main_frame(), Level::Read).await?;
+    }
     if cx.options.no_observe {
         let give_up = Instant::after(cx.remaining());
         cx.allow(Millis(cx.remaining().0 + 1_000));

@@ -84,6 +84,7 @@ impl<'a> Watch<'a> {
 
     /// Has the probe watch `frame` from now on. To be awaited just before input is sent there.
     pub async fn look_at(&self, frame: &Frame, element: Option<&Element>) -> Result<()> {
+        crate::grants::require(self.cx, frame, self.cx.behaviour.needs).await?;
         self.frame.replace(Some(frame.clone()));
         files::watch_prompts(frame);
         match element {
@@ -110,13 +111,14 @@ impl<'a> Watch<'a> {
     /// The action has happened, so nothing that goes wrong from here on makes it a failure.
     pub async fn finish(self, done: impl Into<String>) -> Observation {
         let mut observation = Observation { done: done.into(), ..Observation::default() };
-        let mut seen = self.look(&mut observation).await;
+        let mut seen = self.cx.only_reading(Box::pin(self.look(&mut observation))).await;
         let opener = self.tab.state().opener.filter(|id| self.cx.session.current() == Some(*id));
         if let (Err(Error { code: Code::TabGone, .. }), Some(opener)) = (&seen, opener)
             && let Ok(opener) = self.cx.session.choose_tab(Some(opener))
         {
             self.cx.work_in(&opener);
-            seen = Watch::begin(self.cx, &opener).look(&mut observation).await;
+            let watch = Watch::begin(self.cx, &opener);
+            seen = self.cx.only_reading(Box::pin(watch.look(&mut observation))).await;
         }
         match seen {
             Ok(()) => {}

@@ -46,6 +46,11 @@ impl Front {
         self.tabs.values().any(|[now, _]| *now == Some(tab))
     }
 
+    /// The window that last had the focus.
+    pub fn window(&self) -> Option<WindowId> {
+        self.windows[0].or_else(|| self.tabs.keys().copied().next())
+    }
+
     /// The tab and the window that were in front before `new` came.
     fn before(&self, new: &tabs::Tab) -> (Option<TabId>, Option<WindowId>) {
         let tabs = self.tabs.get(&new.window_id).into_iter().flatten().flatten();

@@ -3,6 +3,7 @@
 use crate::clock;
 use crate::context::Context;
 use crate::link::Client;
+use crate::user::{activity, halt};
 use std::rc::Rc;
 use tabwire_protocol::{
     Answer, ClientMessage, Code, Command, Dispatch, EngineMessage, Error, Millis, Reply, Request,
@@ -30,7 +31,7 @@ pub fn receive(client: &Rc<Client>, message: &str) {
 }
 
 async fn reply_to(request: Request, client: &Rc<Client>) -> Reply {
-    let command = match request.command() {
+    let mut command = match request.command() {
         Ok(command) => command,
         Err(error) => return Reply::failure(request.id, error),
     };
@@ -38,7 +39,13 @@ async fn reply_to(request: Request, client: &Rc<Client>) -> Reply {
     let session = cx.session.clone();
     let _in_use = session.begin_use();
     let cut_short = async { Err(clock::race(cx.expires(), cx.is_cancelled()).await) };
-    let outcome = clock::race(run(&cx, command), cut_short).await;
+    let is_exempt = halt::is_exempt(&command);
+    let running = (!is_exempt).then(|| activity::Running::begin(&cx, &mut command));
+    let outcome =
+        clock::race(halt::govern(&cx, is_exempt, Box::pin(run(&cx, command))), cut_short).await;
+    if let Some(running) = running {
+        running.end(&cx, &outcome);
+    }
     let reply = cx.reply(outcome).await;
     session.save().await;
     reply
@@ -46,6 +53,9 @@ async fn reply_to(request: Request, client: &Rc<Client>) -> Reply {
 
 async fn run(cx: &Context, command: Command) -> Result<Answer> {
     let _turn = if cx.behaviour.queued { Some(cx.wait_for_turn().await) } else { None };
+    if cx.behaviour.queued {
+        halt::pass(cx).await?;
+    }
     loop {
         match command.clone().dispatch(cx, cx.options.json).await {
             // Nothing was changed, so the page as it is now can be asked instead.

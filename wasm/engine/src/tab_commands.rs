@@ -39,7 +39,10 @@ impl Handler<Tab> for Context {
             (Some(TabAction::Close { which }), _) => {
                 let tab = chosen(which)?;
                 tab.close(self.options.accept_dialog).await?;
-                let mut line = format!("closed {}", tab.id);
+                let mut line = match tab.state().custody.borrowed {
+                    true => format!("gave {} back to the user", tab.id),
+                    false => format!("closed {}", tab.id),
+                };
                 if self.session.current() == Some(tab.id) {
                     let next = self.session.tabs().last().map(|tab| tab.id);
                     self.session.make_current(next);

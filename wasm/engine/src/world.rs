@@ -36,7 +36,9 @@ pub struct Remote<T> {
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Exception {
+    pub execution_context_id: Option<i32>,
     text: String,
     exception: Option<Remote<Value>>,
 }
@@ -163,6 +165,7 @@ impl Frame {
     async fn probe_world(&self) -> Result<World> {
         loop {
             Box::pin(self.tab.attach()).await?;
+            crate::grants::check(self, tabwire_protocol::Level::Read)?;
             let found = self.tab.state().frames.probe_world(&self.id).cloned();
             match found {
                 Some(world) if world.document.is_some() => return Ok(world),

@@ -175,5 +175,5 @@ async fn carry(cx: &Context, tab: &Rc<Tab>, pointer: &Pointer, from: &End, to: &
 /// `data` is Chrome's own description of what is dragged, passed back unread.
 async fn send_drag(tab: &Rc<Tab>, kind: &str, at: Point, data: &Value) -> Result<Ignored> {
     let event = json!({ "type": kind, "x": at.x, "y": at.y, "data": data });
-    tab.send("Input.dispatchDragEvent", event).await
+    tab.send_input("Input.dispatchDragEvent", event).await
 }

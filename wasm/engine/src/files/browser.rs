@@ -37,6 +37,9 @@ pub fn on_download_begun(tab: &Rc<Tab>, Begun { frame_id, url, suggested_filenam
     let is_ours = link.is_some() || tab.state().files.was_lately_agents();
     let Some(session) = tab.session().filter(|_| is_ours) else { return };
     let frame = Frame { tab: tab.clone(), id: frame_id };
+    if !crate::grants::may_see_request(&frame, &url) {
+        return;
+    }
     let is_made_here = !url.starts_with("http");
     let source = if is_made_here { frame.url() } else { url.clone() };
     let record = session.downloads.begin(suggested_filename, source);

@@ -15,5 +15,5 @@ pub use chooser::on_chooser_opened;
 pub use claims::{Hold, TabFiles, claim, on_shown};
 pub use download::{holds_up_page, let_downloads_arrive, wait_for_download};
 pub use ledger::Ledger;
-pub use notices::{on_notice, target_setup, watch_prompts};
+pub use notices::{Called, on_notice, target_setup, watch_prompts};
 pub use responses::offer_response;

@@ -23,8 +23,8 @@ const LINK_LIFE: Millis = Millis(30_000);
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Called {
-    name: String,
-    payload: String,
+    pub name: String,
+    pub payload: String,
     execution_context_id: i32,
 }
 
@@ -68,6 +68,7 @@ pub fn on_notice(tab: &Rc<Tab>, target: Option<String>, called: Called) {
         is_it.then(|| Frame { tab: tab.clone(), id: world.frame.clone() })
     });
     let notice = serde_json::from_str(&called.payload).ok().filter(|_| called.name == BINDING);
+    let frame = frame.filter(|frame| crate::grants::holds(frame, tabwire_protocol::Level::Read));
     let (Some(frame), Some(notice)) = (frame, notice) else { return };
     let line = match notice {
         Notice::Blob { number, name } => return blobs::take(frame, number, &name),

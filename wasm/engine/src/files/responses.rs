@@ -60,7 +60,12 @@ pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
     let is_agents = link.is_some() || tab.state().files.is_agents();
     let is_wanted = is_agents && (is_link || is_a_file(tab, &paused));
     let fits = stated_length(&paused).is_none_or(|length| length <= session.downloads.room());
-    if !is_wanted || !fits || *session.downloads.too_large.borrow() == *url {
+    let frame = crate::frame::Frame { tab: tab.clone(), id: paused.frame_id.clone() };
+    if !is_wanted
+        || !crate::grants::may_see_request(&frame, url)
+        || !fits
+        || *session.downloads.too_large.borrow() == *url
+    {
         return Some(paused);
     }
     let name = download::name(disposition, link.as_ref().map_or("", |link| &link.name), url);

@@ -60,7 +60,8 @@ impl Handler<Screenshot> for Context {
             Vec::new()
         };
         let encoding = (format, command.quality);
-        let mut base64 = capture(&main, &layout, area, scale, encoding).await?;
+        let captured = async || capture(&main, &layout, area, scale, encoding).await;
+        let mut base64 = Box::pin(grants::veiled(self, &main.tab, captured)).await?;
         let bytes = BASE64_STANDARD.decode(&base64).map_err(Error::internal)?;
         let size = imagesize::blob_size(&bytes).map_err(Error::internal)?;
         if !seen.is_empty() {

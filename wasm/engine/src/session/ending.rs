@@ -86,6 +86,7 @@ impl Session {
         }
         self.make_current(None);
         self.downloads.clear();
+        crate::grants::end_session(&self.name);
         self.losses.take();
         self.was_closed.set(true);
         self.forget_if_blank();
@@ -122,6 +123,7 @@ impl Session {
             let given = self.sight.take().refs.given();
             self.sight.borrow_mut().refs.skip_to(given);
             self.drop_stored_refs();
+            crate::grants::end_session(&self.name);
             self.downloads.clear();
             self.news.take();
         }

@@ -4,6 +4,8 @@ use super::frame_tree::FrameTreeAnswer;
 use super::{Health, Tab};
 use crate::clock::{self, Instant};
 use crate::failure::page_changed;
+use crate::user::{halt, presence::BINDING};
+use crate::world::MADE_WORLD;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -22,6 +24,9 @@ fn target_setup() -> Vec<(&'static str, Value)> {
         ("Page.setLifecycleEventsEnabled", json!({ "enabled": true })),
         ("Runtime.enable", json!({})),
         ("Network.enable", json!({ "maxTotalBufferSize": 20 << 20, "maxPostDataSize": 64 << 10 })),
+        // Our worlds go by the extension's name, or by the name that we made them with.
+        ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": "tabwire" })),
+        ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": MADE_WORLD })),
         // Without it, a background tab acknowledges clicks and drops them.
         ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
         // A new frame waits until it is set up, so that its first requests are seen.
@@ -36,6 +41,7 @@ impl Tab {
     /// Attaches the debugger, unless it is attached.
     pub async fn attach(self: &Rc<Self>) -> Result<()> {
         let _only_one = self.attaching.lock().await;
+        halt::check_not_stopped()?;
         if !matches!(self.state().health, Health::Detached | Health::Attaching) {
             return Ok(());
         }
@@ -55,6 +61,11 @@ impl Tab {
             return Err(self.gone("was discarded by Chrome"));
         }
         let was_hushed = self.get_in().await?;
+        // The user may have stopped us, or taken the tab back, in the meantime.
+        if halt::check_not_stopped().is_err() || self.state().health == Health::Closed {
+            self.let_go().await;
+            return halt::check_not_stopped().and(self.check_usable());
+        }
         self.on_detached();
         self.update(|state| {
             (state.health, state.attachments) = (Health::Attaching, state.attachments + 1)

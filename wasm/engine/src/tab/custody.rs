@@ -61,8 +61,11 @@ impl Tab {
     }
 
     /// Leaves the tab to the user, as an ordinary one.
-    pub async fn release(&self) {
+    pub async fn release(self: &Rc<Self>) {
         self.dismiss_dialog_to_close();
+        crate::files::on_shown(self);
+        // From here on, a command that is under way cannot attach again.
+        self.update(|state| (state.health, state.group) = (Health::Closed, None));
         self.let_go().await;
         let id = self.chrome_id();
         let group = self.session().and_then(|session| session.group());

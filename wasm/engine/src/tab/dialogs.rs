@@ -1,12 +1,14 @@
 //! JavaScript dialogs, which stop their page until they are answered.
 
-use super::Tab;
+use super::{FrameId, Tab};
+use crate::frame::Frame;
+use crate::grants;
 use serde::Deserialize;
 use serde_json::json;
 use std::fmt;
 use std::rc::Rc;
 use tabwire_chrome::{Ignored, Pending};
-use tabwire_protocol::{Code, Error, Result, text};
+use tabwire_protocol::{Code, Error, Level, Result, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,6 +27,21 @@ pub struct Dialog {
     pub message: String,
     #[serde(default)]
     pub default_prompt: String,
+    /// Older releases of Chrome give only the URL.
+    frame_id: Option<FrameId>,
+    url: String,
+}
+
+impl Dialog {
+    /// The frame that opened it.
+    pub fn frame(&self, tab: &Rc<Tab>) -> Frame {
+        let is_it = |frame: &Frame| match &self.frame_id {
+            Some(id) => frame.id == *id,
+            None => frame.url() == self.url,
+        };
+        let main = tab.main_frame();
+        main.with_descendants().into_iter().find(is_it).unwrap_or(main)
+    }
 }
 
 impl fmt::Display for Dialog {
@@ -43,11 +60,24 @@ impl fmt::Display for Dialog {
 pub struct Dialogs {
     /// The one that waits for the agent's answer.
     pub open: Option<Dialog>,
+    /// Whether one is open that the user raised, and is theirs to read and answer.
+    is_the_users: bool,
     accepting: bool,
 }
 
 impl Dialogs {
+    pub fn is_the_users(&self) -> bool {
+        self.is_the_users
+    }
+
+    pub fn check_not_the_users(&self) -> Result<()> {
+        let message = "a dialog is open that is the user's to answer";
+        let refusal = || Error::new(Code::DialogOpen, message, "Wait for them, and try again.");
+        if self.is_the_users { Err(refusal()) } else { Ok(()) }
+    }
+
     pub fn check_none(&self) -> Result<()> {
+        self.check_not_the_users()?;
         let Some(dialog) = &self.open else { return Ok(()) };
         let text = if dialog.kind == Kind::Prompt { " [TEXT]" } else { "" };
         let hint =
@@ -56,7 +86,7 @@ impl Dialogs {
     }
 
     pub(super) fn on_closed(&mut self) {
-        self.open = None;
+        (self.open, self.is_the_users) = (None, false);
     }
 }
 
@@ -75,10 +105,17 @@ impl Tab {
         Accepting(self.clone())
     }
 
-    pub(super) fn on_dialog(&self, dialog: Dialog) {
+    pub(super) fn on_dialog(self: &Rc<Self>, mut dialog: Dialog) {
+        if self.is_in_users_hands() {
+            return self.update(|state| state.dialogs.is_the_users = true);
+        }
+        let frame = dialog.frame(self);
+        if !grants::holds(&frame, Level::Read) {
+            dialog.message = grants::WITHHELD.to_owned();
+        }
         // An alert offers no choice, so there is nothing to ask the agent.
         let is_alert = dialog.kind == Kind::Alert;
-        if is_alert || self.state().dialogs.accepting {
+        if is_alert || self.state().dialogs.accepting && grants::holds(&frame, Level::Act) {
             self.announce(format!("{} {dialog}", if is_alert { "closed" } else { "accepted" }));
             self.answer_dialog(true, &dialog.default_prompt);
         } else {

@@ -3,6 +3,9 @@
 use super::frame_tree::FrameRecord;
 use super::{FrameId, Health, Stage, State, Tab, World, WorldKind};
 use crate::files;
+use crate::frame::Frame;
+use crate::grants;
+use crate::user::presence;
 use crate::world::MADE_WORLD;
 use serde::Deserialize;
 use serde_json::json;
@@ -122,13 +125,20 @@ impl Tab {
             | "Page.frameStoppedLoading"
             | "Page.navigatedWithinDocument"
             | "Page.lifecycleEvent" => {
-                let event = params.parse()?;
+                let mut event: FrameEvent = params.parse()?;
+                if matches!(method, "Page.frameRequestedNavigation" | "Page.frameStartedNavigating")
+                {
+                    event.url = grants::shown_url(self, event.url);
+                }
                 self.update(|state| on_frame_event(state, method, event));
             }
             "Page.windowOpen" => self.update(|state| state.windows_expected += 1),
             "Page.downloadWillBegin" => files::on_download_begun(self, params.parse()?),
             "Page.fileChooserOpened" => files::on_chooser_opened(self, params.parse()?),
-            "Runtime.bindingCalled" => files::on_notice(self, target, params.parse()?),
+            "Runtime.bindingCalled" => match params.parse::<files::Called>()? {
+                called if called.name == presence::BINDING => self.on_pressed(&called.payload),
+                called => files::on_notice(self, target, called),
+            },
             "Fetch.requestPaused" => self.on_paused(target, params.parse()?),
             "Input.dragIntercepted" => {
                 let dragged = params.parse::<Dragged>()?.data;
@@ -139,7 +149,14 @@ impl Tab {
             | "Network.responseReceived"
             | "Network.loadingFinished"
             | "Network.loadingFailed" => {
-                let event = params.parse()?;
+                let mut event: NetworkEvent = params.parse()?;
+                let frame = Frame { tab: self.clone(), id: event.frame_id.clone() };
+                // A request with no URL is not waited for, and so never named.
+                if !event.request.url.is_empty()
+                    && !grants::may_see_request(&frame, &event.request.url)
+                {
+                    event.request.url.clear();
+                }
                 self.update(|state| on_network_event(state, method, event));
             }
             "Runtime.executionContextCreated" => self.on_world(target, params.parse()?),
@@ -153,7 +170,9 @@ impl Tab {
             // Attaching replays the page's old errors, which are no news.
             "Runtime.exceptionThrown" if self.state().health == Health::Attached => {
                 let error = params.parse::<Thrown>()?.exception_details;
-                self.announce(format!("page error: {}", text::inline(error.headline(), 160)));
+                if grants::may_see_script(self, &target, error.execution_context_id) {
+                    self.announce(format!("page error: {}", text::inline(error.headline(), 160)));
+                }
             }
             "Target.attachedToTarget" => self.on_target(target, params.parse()?),
             "Target.detachedFromTarget" => {
@@ -201,8 +220,10 @@ impl Tab {
             world if world.origin == runtime::origin() => WorldKind::Injected,
             _ => return,
         };
-        let WorldDescription { id, unique_id, aux_data: WorldPlace { frame_id, .. }, .. } = context;
-        let world = World { frame: frame_id, kind, target, id, unique_id, document: None };
+        let WorldDescription {
+            id, unique_id, origin, aux_data: WorldPlace { frame_id, .. }, ..
+        } = context;
+        let world = World { frame: frame_id, kind, origin, target, id, unique_id, document: None };
         self.update(|state| state.frames.worlds.push(world));
     }
 

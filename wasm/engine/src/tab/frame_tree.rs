@@ -52,6 +52,8 @@ pub enum WorldKind {
 pub struct World {
     pub frame: FrameId,
     pub kind: WorldKind,
+    /// Which a blank document inherits, so that its URL does not show it.
+    pub origin: String,
     pub target: Option<String>,
     /// Only unique within a process.
     pub id: i32,

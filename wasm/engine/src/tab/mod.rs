@@ -71,6 +71,10 @@ pub struct State {
     /// The tab whose page opened this one.
     pub opener: Option<TabId>,
     pub custody: Custody,
+    pub presence: crate::user::presence::Presence,
+    /// The tab group that it would have to leave to be taken back.
+    pub group: Option<tabs::GroupId>,
+    pub sending: Option<crate::grants::Sending>,
     /// Each [`Tab::hold`] has a clone.
     holds: Rc<()>,
     /// How many windows the page has asked for that have not yet joined the session.
@@ -115,11 +119,8 @@ impl Tab {
         // Chrome calls an untitled page by its address, less the scheme.
         let is_untitled = tab.title.contains(['/', ':', '.'])
             && tab.url.trim_end_matches('/').ends_with(tab.title.trim_end_matches('/'));
-        Ok(Page {
-            tab: self.id,
-            title: if is_untitled { String::new() } else { tab.title },
-            url: tab.url,
-        })
+        let title = if is_untitled { String::new() } else { tab.title };
+        Ok(crate::grants::shown_page(self, Page { tab: self.id, title, url: tab.url }))
     }
 
     pub fn session(&self) -> Option<Rc<Session>> {
@@ -198,10 +199,10 @@ impl Tab {
         }
     }
 
-    /// Sends an input event. Focusing a field can bring up a password manager's frame, which
+    /// The unchecked half of [`Tab::send_input`]. Focusing a field can bring up a password manager's frame, which
     /// detaches the debugger; an event that Chrome refused is then sent again, and one that it took
     /// is not.
-    pub fn send_input(
+    pub fn deliver_input(
         self: &Rc<Self>,
         method: &'static str,
         event: Value,
@@ -226,6 +227,9 @@ impl Tab {
         method: &str,
         params: &Value,
     ) -> chrome::Pending<T> {
+        if method.starts_with("Input.dispatch") {
+            self.state.borrow_mut().presence.on_sent(params);
+        }
         debugger::send(&Debuggee { tab_id: self.chrome_id(), session_id: target }, method, params)
     }
 
@@ -234,13 +238,18 @@ impl Tab {
         self.send_raw::<chrome::Ignored>(target, method, params);
     }
 
-    /// Closes the tab. One that asks "Leave site?" stays open, unless `leave` says to.
+    /// Closes the tab, or gives back a borrowed one. One that asks "Leave site?" stays open, unless `leave` says to.
     pub async fn close(self: &Rc<Self>, leave: bool) -> Result<()> {
+        if self.state().custody.borrowed {
+            self.release().await;
+            return Ok(());
+        }
         // Only an attached tab's question can be seen and answered.
         _ = clock::within(tabwire_protocol::Millis(1_000), self.attach()).await;
         self.dismiss_dialog_to_close();
         let _accepting = self.accept_dialogs(leave);
         // Chrome keeps a closed group among the user's saved ones; an emptied group just ends.
+        self.update(|state| state.group = None);
         _ = tabs::ungroup(self.chrome_id()).await;
         let removed = async { Ok(tabs::remove(self.chrome_id()).await) };
         let asked = async {
@@ -263,6 +272,7 @@ impl Tab {
 
     pub fn on_closed(&self) {
         self.update(|state| state.health = Health::Closed);
+        crate::user::sharing::on_removed(self.chrome_id());
         self.session.upgrade().inspect(|session| session.forget_tab(self));
     }
 

@@ -1,0 +1,66 @@
+//! The user's hand on the extension's own pages.
+
+use crate::{Browser, Inspector, Rig};
+use serde_json::json;
+
+impl Browser {
+    /// Opens `popup` or `options` behind the user's tab, which stays the popup's "this tab".
+    #[track_caller]
+    pub fn extension_page(&self, name: &str) -> Inspector<'_> {
+        let url = format!("chrome-extension://{}/{name}.html", self.extension_id);
+        let page = json!({ "url": url, "background": true });
+        let created = self.devtools.send("Target.createTarget", page);
+        let page = self.devtools.attach_by_id(created["targetId"].as_str().expect("an id"));
+        let page = page.expect("the new tab is there");
+        // A page only keeps itself up to date while it takes itself to be showing.
+        page.send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        page.wait_for("document.querySelector('body:not([aria-busy]) main')");
+        page
+    }
+
+    /// Sets the rule for a site and its subdomains to `none`, `read`, `act` or `full`.
+    #[track_caller]
+    pub fn grant(&self, site: &str, level: &str) {
+        let options = self.extension_page("options");
+        options.choose("#rule-site", site);
+        options.choose("#rule-level", level);
+        options.press("Add rule");
+        let row = json!(format!("{site}and its subdomains{level}Remove"));
+        options.wait_for(&format!(
+            "[...document.querySelectorAll('#rules li')].some(row => row.textContent === {row})"
+        ));
+        options.close();
+    }
+}
+
+impl Rig {
+    /// See [`Browser::grant`].
+    #[track_caller]
+    pub fn grant(&self, site: &str, level: &str) {
+        self.browser().grant(site, level);
+    }
+}
+
+impl Inspector<'_> {
+    /// Presses the first button that shows `label`, once there is one.
+    #[track_caller]
+    pub fn press(&self, label: &str) {
+        self.wait_for(&format!(
+            "(button => (button?.click(), button))([...document.querySelectorAll('button')]
+                .find(button => button.textContent === {} && button.checkVisibility()))",
+            json!(label)
+        ));
+    }
+
+    /// Gives a field or a select a value.
+    #[track_caller]
+    pub fn choose(&self, selector: &str, value: &str) {
+        self.eval(&format!("document.querySelector({}).value = {}", json!(selector), json!(value)));
+    }
+
+    /// Waits until the page shows `text`.
+    #[track_caller]
+    pub fn wait_for_text(&self, text: &str) {
+        self.wait_for(&format!("document.body.innerText.includes({})", json!(text)));
+    }
+}
