@@ -65,9 +65,9 @@ pub(crate) fn describe(
         selection.take(on_screen().filter(|&at| !is_in_menu[at]), refs, budget);
         selection.take(on_screen(), refs, budget);
         let left_out: Vec<_> = wanted().filter(|&at| !selection.picked[at]).collect();
-        for gap in left_out.chunk_by(|a, b| a + 1 == *b).filter(|gap| gap.len() < SHORTEST_FOLD) {
-            selection.take(gap.iter().copied().filter(|&at| !is_in_menu[at]), refs, budget);
-        }
+        let short_gaps =
+            left_out.chunk_by(|a, b| a + 1 == *b).filter(|gap| gap.len() < SHORTEST_FOLD);
+        selection.take(short_gaps.flatten().copied().filter(|&at| !is_in_menu[at]), refs, budget);
     }
 
     let folds = menus.iter().filter(|menu| {
