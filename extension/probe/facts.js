@@ -35,6 +35,8 @@ const SILENT_TAGS = new Set(
 /** Elements whose children are not rendered, or are reported in another way. */
 const CHILDLESS_TAGS = new Set('iframe frame video audio textarea select input progress meter'.split(' '));
 const CONTROL_TAGS = new Set('a button input select textarea summary iframe frame video audio'.split(' '));
+/** A report that is kept in small pieces to the end has the collector go over them all, many times. */
+const PART_LENGTH = 16384;
 const NEEDS_TIDYING = /[\t\n\r\f\x7f]| {2}/;
 const SPACES = /[ \t\n\r\f\x7f]+/g;
 
@@ -48,6 +50,8 @@ function verbatim(text) {
 
 class FactWalk {
   out = '';
+  /** @type {string[]} What has been reported before `out`. */
+  parts = [];
   lastNumber = 0;
   texts = 0;
   /** White space at the edge of a block is not rendered. */
@@ -104,6 +108,7 @@ class FactWalk {
       const node = parent.rest ? parent.rest.pop() : parent.next;
       if (!node) {
         this.close(parent);
+        if (this.out.length > PART_LENGTH) this.endPart();
         parent = open.pop();
         continue;
       }
@@ -256,6 +261,12 @@ class FactWalk {
     this.atEdge = isBlock;
   }
 
+  /** Mends lone surrogates, which also joins the many small strings that `out` is made of. */
+  endPart() {
+    this.parts.push(this.out.toWellFormed());
+    this.out = '';
+  }
+
   /**
    * Reports the lenders that the walk did not come to, and returns the whole report.
    * @param {(element: Element) => boolean} walked
@@ -267,7 +278,8 @@ class FactWalk {
       const rendered = unshadowed.checkVisibility.call(lender) || getComputedStyle(lender).display === 'contents';
       if (!rendered || !walked(lender)) this.walk(lender, null, rendered);
     }
-    return this.out.toWellFormed();
+    this.endPart();
+    return this.parts.join('');
   }
 }
 
