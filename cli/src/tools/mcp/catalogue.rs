@@ -30,6 +30,8 @@ const EVERYDAY: &[(&str, &str)] = &[
     ("tab", "tab url"),
     ("dialog", "text"),
     ("eval", "text"),
+    ("attach", "text"),
+    ("handoff", "until_url"),
     ("close", ""),
     ("batch", "commands"),
 ];
