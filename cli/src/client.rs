@@ -1,7 +1,7 @@
 //! Runs commands for one session: finds its browser, and does the part that touches files.
 
 use crate::caller;
-use crate::connection::{Broken, Connection, output_of};
+use crate::connection::{Broken, Connection, Piece, output_of};
 use crate::home::{self, Home};
 use crate::managed::Managed;
 use crate::print::{self, Report};
@@ -59,16 +59,31 @@ impl Client {
 
     /// Sends a command as it is, and gives the engine's reply as it is.
     pub fn send(&mut self, options: Options, command: &Command) -> Result<Reply> {
+        self.converse(options, command, &drop)
+    }
+
+    /// Sends a command that streams, and waits for its end.
+    pub fn stream(&mut self, command: &Command, on_piece: &dyn Fn(Piece)) -> Result<Reply> {
+        self.converse(self.globals.options(), command, on_piece)
+    }
+
+    fn converse(
+        &self,
+        options: Options,
+        command: &Command,
+        on_piece: &dyn Fn(Piece),
+    ) -> Result<Reply> {
         caller::current().map_or(Ok(()), |caller| caller.admit(command))?;
         let (link, was_kept) = self.link()?;
         let _in_use = link.managed.as_ref().and_then(Managed::in_use);
-        let exchanged = link.connection.exchange(options.clone(), command, &print::progress);
+        let exchanged =
+            link.connection.stream(options.clone(), command, &print::progress, on_piece);
         if exchanged.is_err() {
             self.kept_link().take_if(|kept| Arc::ptr_eq(kept, &link));
         }
         match exchanged {
             // The host restarted since the last command, and never saw this one.
-            Err(Broken::Unsent(_)) if was_kept => self.send(options, command),
+            Err(Broken::Unsent(_)) if was_kept => self.converse(options, command, on_piece),
             exchanged => Ok(exchanged?),
         }
     }

@@ -38,6 +38,31 @@ impl From<Broken> for Error {
     }
 }
 
+/// What a command that streams sends before its reply.
+pub enum Piece {
+    Opened(Feed),
+    Text(String),
+}
+
+/// The way into a command that streams. To drop it is to cancel the command.
+pub struct Feed {
+    board: Arc<Switchboard>,
+    id: u32,
+}
+
+impl Feed {
+    /// If the link has broken, the command's own reply says so.
+    pub fn send(&self, text: &str) {
+        let _ = tell(&self.board, &ClientMessage::Input { id: self.id, text: text.to_owned() });
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        let _ = tell(&self.board, &ClientMessage::Cancel { id: self.id });
+    }
+}
+
 impl Connection {
     /// Gives `None` if no host is listening there.
     pub fn open(endpoint: &Endpoint) -> Result<Option<Self>> {
@@ -73,6 +98,17 @@ impl Connection {
         command: &Command,
         on_progress: &dyn Fn(&str),
     ) -> Result<Reply, Broken> {
+        self.stream(options, command, on_progress, &drop)
+    }
+
+    /// As [`Connection::exchange`], for a command that may stream before it replies.
+    pub fn stream(
+        &self,
+        options: Options,
+        command: &Command,
+        on_progress: &dyn Fn(&str),
+        on_piece: &dyn Fn(Piece),
+    ) -> Result<Reply, Broken> {
         let behaviour = command.behaviour();
         let deadline = Duration::from(options.timeout.unwrap_or(behaviour.patience));
         let inbox = self.board.open_inbox();
@@ -97,6 +133,10 @@ impl Connection {
                 .map_err(|fault| Broken::Unanswered(self.explain(fault, behaviour.changes)))?
             {
                 EngineMessage::Progress { text, .. } => on_progress(&text),
+                EngineMessage::Output { text, .. } if text.is_empty() => {
+                    on_piece(Piece::Opened(Feed { board: self.board.clone(), id }));
+                }
+                EngineMessage::Output { text, .. } => on_piece(Piece::Text(text)),
                 EngineMessage::Reply(reply) => return Ok(reply),
             }
         }

@@ -8,7 +8,14 @@ use serde_json::value::RawValue;
 #[serde(rename_all = "snake_case")]
 pub enum ClientMessage {
     Request(Request),
-    Cancel { id: u32 },
+    Cancel {
+        id: u32,
+    },
+    /// A message for a request that streams.
+    Input {
+        id: u32,
+        text: String,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,6 +26,11 @@ pub enum EngineMessage {
         id: u32,
         text: String,
     },
+    /// A message from a request that streams. The first is empty, and says that it takes input.
+    Output {
+        id: u32,
+        text: String,
+    },
     Reply(Reply),
 }
 
@@ -26,7 +38,9 @@ impl EngineMessage {
     /// The request that it is about.
     pub fn id(&self) -> u32 {
         match self {
-            Self::Progress { id, .. } | Self::Reply(Reply { id, .. }) => *id,
+            Self::Progress { id, .. } | Self::Output { id, .. } | Self::Reply(Reply { id, .. }) => {
+                *id
+            }
         }
     }
 }

@@ -3,8 +3,10 @@
 mod config;
 mod mcp;
 mod packages;
+mod scripts;
 mod shell;
 mod skills;
+mod webmcp;
 
 use std::path::{Path, PathBuf};
 use tabwire_harness::{Call, Rig};

@@ -15,7 +15,7 @@ use tabwire_protocol::{Answer, Code, Command, Error, Local, Result};
 /// checked before any runs. With --json, `data.results` has each command's own object.
 #[derive(Debug, Args)]
 pub struct Batch {
-    /// The commands
+    /// Command lines without the word `tabwire`, such as `fill @e3 'desk lamp'`
     #[arg(value_name = "COMMAND")]
     commands: Vec<String>,
     // Other tools need this flag to do what happens here anyway.

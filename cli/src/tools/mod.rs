@@ -2,6 +2,7 @@
 
 mod batch;
 mod browsers;
+mod cdp_url;
 mod config;
 mod demo;
 mod doctor;
@@ -53,7 +54,7 @@ tools! {
     "Inspect": [read::Read, find::Find],
     "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],
-    "Other programs": [mcp::Mcp, skills::Skills],
+    "Other programs": [mcp::Mcp, skills::Skills, cdp_url::CdpUrl],
     "Set up": [
         setup::Setup,
         doctor::Doctor,

@@ -11,6 +11,7 @@ pub mod sessions;
 pub mod tabs;
 pub mod user;
 pub mod waiting;
+pub mod webmcp;
 
 crate::definition::command_groups! {
     navigation::Navigation,

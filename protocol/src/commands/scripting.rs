@@ -1,5 +1,6 @@
 //! The agent's own scripts.
 
+use super::webmcp::Webmcp;
 use crate::definition::command_group;
 use crate::{Behaviour, Definition, Local, Output, Target, TextInput};
 use clap::Args;
@@ -9,6 +10,10 @@ use std::fmt;
 
 command_group! { Scripting, "Script", [
     Eval,
+    #[command(subcommand)]
+    Webmcp,
+    #[command(hide = true)]
+    Relay,
 ]}
 
 /// Run JavaScript in the page, and print the last statement's value
@@ -57,4 +62,14 @@ impl fmt::Display for Evaluation {
         let json = self.value.get();
         f.write_str(serde_json::from_str::<String>(json).as_deref().unwrap_or(json))
     }
+}
+
+/// Carry a script's DevTools messages until it is cancelled; `cdp-url` sends this
+#[derive(Debug, Clone, Args, Serialize, Deserialize)]
+pub struct Relay {}
+
+impl Definition for Relay {
+    type Output = String;
+    const BEHAVIOUR: Behaviour = Behaviour::MANAGE;
+    const EXAMPLES: &[&str] = &["tabwire relay"];
 }

@@ -124,6 +124,11 @@ impl Context {
         self.client.send(&EngineMessage::Progress { id: self.id, text: text.into() });
     }
 
+    /// The client and the request's id, for a command that streams.
+    pub fn outlet(&self) -> (Rc<Client>, u32) {
+        (self.client.clone(), self.id)
+    }
+
     /// Sends a file with the reply, for the CLI to save.
     pub fn attach_file(&self, file: File) {
         self.file.replace(Some(file));

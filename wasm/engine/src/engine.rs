@@ -2,6 +2,7 @@
 
 use crate::popups::{self, Front};
 use crate::profile::Profile;
+use crate::relay;
 use crate::session::{self, Session};
 use crate::tab::Tab;
 use std::cell::{OnceCell, RefCell};
@@ -83,7 +84,13 @@ impl Engine {
         match event {
             Event::DevTools { source, method, params } => {
                 if let Some(tab) = self.tab(source.tab_id) {
-                    tab.on_devtools(source.session_id, &method, &params)?;
+                    let target = source.session_id;
+                    // The engine needs every new frame, whoever lets it start.
+                    if method == "Target.attachedToTarget" || !relay::claims(&tab, &target, &method)
+                    {
+                        tab.on_devtools(target.clone(), &method, &params)?;
+                    }
+                    relay::forward(&tab, &target, &method, &params);
                 } else if method == "Fetch.requestPaused" {
                     crate::tab::let_stray_request_go(&source, &params)?;
                 }

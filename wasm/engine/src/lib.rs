@@ -20,6 +20,7 @@ mod navigation;
 mod observe;
 mod popups;
 mod profile;
+mod relay;
 mod rendered;
 mod requests;
 mod session;
@@ -32,6 +33,7 @@ mod targets;
 mod upgrade;
 mod user;
 mod wait;
+mod webmcp;
 mod world;
 
 use tabwire_chrome::{Event, Port, runtime};

@@ -139,8 +139,8 @@ fn property(argument: &Arg) -> Value {
     }
     let help = argument.get_help().unwrap_or_default().to_string();
     // What follows these marks is advice for a shell.
-    let ends = ["; put `--`", " [env:"].map(|mark| help.find(mark).unwrap_or(help.len()));
-    let mut help = help[..ends[0].min(ends[1])].to_owned();
+    let ends = ["; put `--`", "; or the path", " [env:"].map(|mark| help.find(mark));
+    let mut help = help[..ends.into_iter().flatten().min().unwrap_or(help.len())].to_owned();
     if may_be_bare(argument) && schema["enum"].is_null() {
         help += " (may be empty)";
     }

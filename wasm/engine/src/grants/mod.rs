@@ -56,6 +56,11 @@ pub fn holds(frame: &Frame, level: Level) -> bool {
     judge_frame(frame, level) == Some(Verdict::Allowed)
 }
 
+/// Whether the tab's session already has `level` on the site of `url`, were the tab to go there.
+pub fn holds_at(tab: &Tab, url: &str, level: Level) -> bool {
+    judge(tab, &[Place::of(url)], level) == Some(Verdict::Allowed)
+}
+
 /// What a session already has on a site, outside any tab.
 #[allow(dead_code, reason = "for cookies, storage and requests")]
 pub fn level_of(session: &Session, url: &str) -> Level {

@@ -15,6 +15,9 @@ use tabwire_protocol::{Code, Millis, Result};
 /// An injection answers only when every frame has, and any of them may be stuck.
 const INJECTION: Millis = Millis(1_000);
 
+/// How long a frame that is stuck can hold up an attachment.
+const FRAMES: Millis = Millis(2_000);
+
 /// What every target needs, the tab's own and each out-of-process frame's.
 fn target_setup() -> Vec<(&'static str, Value)> {
     vec![
@@ -73,6 +76,11 @@ impl Tab {
         let set_up = self.set_up(None);
         self.keep_painting();
         let set_up = set_up.await;
+        // The frames that were already there announce themselves, and the command needs them too.
+        if self.state().frames_starting > 0 {
+            let started = self.until(|state| (state.frames_starting == 0).then_some(()));
+            _ = clock::within(FRAMES, started).await;
+        }
         if was_hushed {
             _ = clock::within(INJECTION, tabs::signal(self.chrome_id())).await;
         }

@@ -140,6 +140,9 @@ impl Tab {
                 called => files::on_notice(self, target, called),
             },
             "Fetch.requestPaused" => self.on_paused(target, params.parse()?),
+            "WebMCP.toolsAdded" | "WebMCP.toolResponded" => {
+                crate::webmcp::on_event(self, method, params)?
+            }
             "Input.dragIntercepted" => {
                 let dragged = params.parse::<Dragged>()?.data;
                 self.update(|state| state.dragged = Some(dragged));
@@ -233,8 +236,15 @@ impl Tab {
         if let Some(info) = event.target_info.filter(|info| info.kind == "iframe") {
             self.update(|state| state.frames.on_target_attached(info.target_id, event.session_id));
             let set_up = self.set_up(target.clone());
-            resume();
-            spawn_local(async { _ = set_up.await });
+            if !crate::relay::claims(self, &parent, "Target.attachedToTarget") {
+                resume();
+            }
+            self.update(|state| state.frames_starting += 1);
+            let tab = self.clone();
+            spawn_local(async move {
+                _ = set_up.await;
+                tab.update(|state| state.frames_starting -= 1);
+            });
         } else {
             // Workers wait for us too, and nothing here needs them.
             resume();

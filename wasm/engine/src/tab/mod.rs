@@ -9,7 +9,7 @@ mod interception;
 mod loading;
 mod revival;
 
-pub use custody::Custody;
+pub use custody::{Custody, Hold};
 pub use dialogs::Accepting;
 pub use frame_tree::{FrameId, World, WorldKind};
 pub use interception::{Pattern, Paused, let_stray_request_go};
@@ -56,6 +56,8 @@ pub struct State {
     pub health: Health,
     /// How many times the debugger has been attached.
     attachments: u32,
+    /// How many out-of-process frames are being set up.
+    frames_starting: u32,
     pub frames: frame_tree::FrameTree,
     pub loading: loading::Loading,
     pub dialogs: dialogs::Dialogs,
@@ -68,6 +70,7 @@ pub struct State {
     pub devices: crate::actions::Devices,
     /// What an HTML5 drag is carrying, in Chrome's own form.
     pub dragged: Option<Value>,
+    pub webmcp: Option<crate::webmcp::Heard>,
     /// The tab whose page opened this one.
     pub opener: Option<TabId>,
     pub custody: Custody,

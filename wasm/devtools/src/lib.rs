@@ -1,0 +1,3 @@
+//! Pure decisions about DevTools messages.
+
+pub mod raw;
