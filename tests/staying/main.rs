@@ -4,6 +4,7 @@ mod bridge;
 mod crashes;
 mod doctor;
 mod lifetimes;
+mod options;
 mod recovery;
 mod sessions;
 

@@ -1,10 +1,11 @@
 //! The welcome, popup and options pages.
 //!
 //! Each page is static HTML with empty parts, which this fills from the worker's [`View`]. A page
-//! shows whichever parts it has. It keeps no state, and changes things only by sending an [`Order`].
+//! shows whichever parts it has. It keeps no state, and changes grants only by sending an [`Order`].
 
 mod agents;
 mod dom;
+mod link;
 mod log;
 mod requests;
 mod rules;
@@ -31,6 +32,7 @@ pub async fn start() {
     }
     rules::listen_to_forms();
     sharing::listen_to_form();
+    link::start().await;
     while !exchange(None).await {
         gloo_timers::future::TimeoutFuture::new(REFRESH).await;
     }
