@@ -93,10 +93,11 @@ impl Port {
     }
 
     pub fn post(&self, message: &impl Serialize) -> Result<()> {
-        Ok(match self.raw.dyn_ref::<WebSocket>() {
+        match self.raw.dyn_ref::<WebSocket>() {
             Some(socket) => socket.send(&serde_json::to_string(message).map_err(misshapen)?)?,
             None => self.raw.unchecked_ref::<NativePort>().post_message(&to_js(message)?)?,
-        })
+        }
+        Ok(())
     }
 
     /// `None` once the other end has gone.

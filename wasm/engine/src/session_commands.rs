@@ -53,9 +53,10 @@ impl Handler<Close> for Context {
 
 impl Handler<Roster> for Context {
     async fn handle(&self, _: Roster) -> Result<SessionList> {
+        let browser = engine().profile.borrow().name.clone();
         let summarise = async |session: Rc<Session>| SessionSummary {
             name: session.name.clone(),
-            browser: engine().profile.borrow().name.clone(),
+            browser: browser.clone(),
             tabs: session.tabs().len(),
             busy: session.is_in_use(),
             unused_for: session.last_used().elapsed(),

@@ -25,7 +25,7 @@ const REFRESH: u32 = 400;
 #[wasm_bindgen]
 pub async fn start() {
     listen(&document(), "click", |event| {
-        dom::order_behind(&event).map(send);
+        dom::order_behind(&event).into_iter().for_each(send);
     });
     if let Some(button) = by_id("open-options") {
         listen(&button, "click", |_| _ = toolbar::open_options());

@@ -36,7 +36,7 @@ pub async fn draw(
         options.set_quality(f64::from(quality) / 100.0);
         let blob: Blob =
             JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into();
-        Ok(js_sys::Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?.into()).to_vec())
+        Ok(js_sys::Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec())
     };
     let drawn: Result<Vec<u8>, JsValue> = drawn.await;
     Ok(BASE64_STANDARD

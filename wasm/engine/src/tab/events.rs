@@ -270,11 +270,11 @@ fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
             }
         }
         _ if !is_main => {}
-        "Page.frameRequestedNavigation" if event.disposition == "currentTab" => {
-            // A link to another program, such as mailto:, begins and never ends.
-            if event.url.starts_with("http") {
-                loading.on_leaving(event.url);
-            }
+        // A link to another program, such as mailto:, begins and never ends.
+        "Page.frameRequestedNavigation"
+            if event.disposition == "currentTab" && event.url.starts_with("http") =>
+        {
+            loading.on_leaving(event.url);
         }
         "Page.frameStartedNavigating" if !event.navigation_type.ends_with("ameDocument") => {
             loading.on_leaving(event.url);
