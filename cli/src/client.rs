@@ -35,7 +35,12 @@ impl Client {
         if let Command::Sessions(Sessions::Close(close)) = &command {
             return if close.all { tools::sessions::close_all(self) } else { self.close(&command) };
         }
-        files::read_inputs(command.local())?;
+        match command.local() {
+            tabwire_protocol::Local::ReadLibrary(library, source) => {
+                *source = files::library_source(&self.home, library)?
+            }
+            other => files::read_inputs(other)?,
+        }
         let mut reply = self.send(self.globals.options(), &command)?;
         let file = reply.file.take();
         let mut report = Report::from(reply);

@@ -66,10 +66,7 @@ async function keptSize(number) {
  */
 async function keptPart(number, start, end) {
   const blob = /** @type {Blob} */ (await kept.get(number)?.blob);
-  const reader = new FileReader();
-  reader.readAsDataURL(blob.slice(start, end));
-  await new Promise((resolve, reject) => Object.assign(reader, { onload: resolve, onerror: reject }));
-  return String(reader.result).split(",")[1];
+  return base64OfBlob(blob.slice(start, end));
 }
 
 /** @param {number} number */

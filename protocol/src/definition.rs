@@ -1,6 +1,6 @@
 //! What it takes to define a command, and the table macro that ties definitions together.
 
-use crate::{Answer, Error, File, Millis, Result, TextInput};
+use crate::{Answer, Error, File, Library, Millis, Result, TextInput};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -45,6 +45,8 @@ impl Behaviour {
     pub const ACT_SLOWLY: Self = Self { patience: Self::READ.patience, ..Self::ACT };
     /// Leaves the page for another; the grant that matters is the destination's.
     pub const NAVIGATE: Self = Self { needs: Level::None, ..Self::ACT_SLOWLY };
+    /// Undoes or ends what the session began, which takes no grant.
+    pub const TIDY: Self = Self::NAVIGATE;
     /// Reports on the session itself, so it must answer while the page is stuck.
     pub const REPORT: Self = Self { needs: Level::None, queued: false, ..Self::READ };
     /// Changes the session itself, so it must work while the page is stuck.
@@ -64,6 +66,10 @@ pub enum Local<'a> {
     },
     /// Write the reply's file to this path, or under its own name.
     Save(Option<&'a Path>),
+    /// Write it for its owner's eyes only, to this path or in the state folder.
+    SavePrivately(Option<&'a Path>),
+    /// Fill in a library's source.
+    ReadLibrary(Library, &'a mut String),
 }
 
 /// What a command answers with: `Display` is what the CLI prints, `Serialize` its `--json` data.
@@ -88,6 +94,7 @@ pub trait Definition {
         Self::BEHAVIOUR
     }
 
+    /// Asked before the command is sent, and again when its reply has a file.
     fn local(&mut self) -> Local<'_> {
         Local::Nothing
     }

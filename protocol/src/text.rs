@@ -15,7 +15,18 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
 pub fn inline(text: &str, most: usize) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).take(most).collect::<Vec<_>>().join(" ");
-    shorten(&line, most).replace("[ref=", "\\[ref=").replace("](@", "\\](@")
+    without_refs(&shorten(&line, most))
+}
+
+/// A page's text as a block of a message: it keeps its lines, and each is indented.
+pub fn indented(text: &str) -> String {
+    let line =
+        |line: &str| format!("  {}", line.replace(|c: char| c.is_control() && c != '\t', " "));
+    without_refs(&text.lines().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+fn without_refs(text: &str) -> String {
+    text.replace("[ref=", "\\[ref=").replace("](@", "\\](@")
 }
 
 /// "1 tab", "2 tabs".

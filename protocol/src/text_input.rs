@@ -2,7 +2,7 @@
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The CLI reads the chosen source into `text` before it sends the command.
 #[derive(Debug, Clone, Default, Args, Serialize, Deserialize)]
@@ -25,6 +25,12 @@ pub struct TextInput {
 impl TextInput {
     pub fn as_str(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
+    }
+
+    /// For a command that names its file with an argument of its own.
+    pub fn of_file(&mut self, path: &Path) -> &mut Self {
+        self.file = Some(path.to_owned());
+        self
     }
 
     /// Whether the text came from a file or a pipe, where the last line usually has an end.

@@ -21,6 +21,10 @@ pub fn save_output(home: &Home, command: &mut Command, file: &File) -> Result<Pa
     };
     let is_screenshot = is_screenshot(command);
     let saved = match command.local() {
+        Local::SavePrivately(Some(path)) if names_folder(path) => {
+            save_secret(&path.join(safe_name(&file.name)), &bytes)
+        }
+        Local::SavePrivately(Some(path)) => save_secret(path, &bytes),
         Local::Save(Some(path)) if names_folder(path) => save_in(path, &file.name, &bytes),
         Local::Save(Some(path)) => save_as(path, &bytes),
         Local::Save(None) if !is_screenshot => save_in(Path::new("."), &file.name, &bytes),
@@ -45,6 +49,23 @@ fn save_as(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
     let path = path::absolute(path).or_cannot("write", path)?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes)).or_cannot("write", &path)?;
+    Ok(path)
+}
+
+/// A temporary file is its owner's alone from the start, whatever the file that it replaces was.
+fn save_secret(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
+    let path = path::absolute(path).or_cannot("write", path)?;
+    let folder = path.parent().unwrap_or(&path);
+    let write = || {
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(&path, bytes);
+        }
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(bytes)?;
+        draft.persist(&path).map(drop).map_err(io::Error::from)
+    };
+    write().or_cannot("write", &path)?;
     Ok(path)
 }
 

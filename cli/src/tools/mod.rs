@@ -11,6 +11,7 @@ mod internal;
 mod manuals;
 mod mcp;
 mod read;
+mod record;
 mod serve;
 pub mod sessions;
 mod setup;
@@ -52,6 +53,7 @@ macro_rules! tools {
 
 tools! {
     "Inspect": [read::Read, find::Find],
+    "Record and audit": [record::Record],
     "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],
     "Other programs": [mcp::Mcp, skills::Skills, cdp_url::CdpUrl],

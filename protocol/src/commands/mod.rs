@@ -1,13 +1,18 @@
 //! The command table. Each module is one heading of the help.
 
+pub mod audits;
+pub mod emulation;
 pub mod fields;
 pub mod files;
 pub mod inspecting;
+pub mod logs;
 pub mod navigation;
+pub mod network;
 pub mod pointer;
 pub mod reading;
 pub mod scripting;
 pub mod sessions;
+pub mod storage;
 pub mod tabs;
 pub mod user;
 pub mod waiting;
@@ -24,5 +29,10 @@ crate::definition::command_groups! {
     tabs::Tabs,
     scripting::Scripting,
     user::User,
+    logs::Logs,
+    network::Networking,
+    storage::SiteData,
+    emulation::Emulation,
+    audits::Audits,
     sessions::Sessions,
 }

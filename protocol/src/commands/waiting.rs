@@ -1,5 +1,6 @@
 //! Waiting for a page, and checking it.
 
+use super::network::RequestKind;
 use crate::definition::command_group;
 use crate::{Behaviour, Definition, Error, Level, Local, Millis, Observation, Target};
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
@@ -167,6 +168,17 @@ pub enum Expect {
     Url { pattern: String },
     /// The title holds this, or matches it if it has a *
     Title { pattern: String },
+    /// No script has thrown or logged an error since `errors --clear`; this one does not wait
+    NoErrors,
+    /// The tab has had an answer to a request whose URL holds this, or matches it if it has a *
+    Request {
+        pattern: String,
+        #[command(flatten)]
+        only: RequestKind,
+        /// Count only requests after this id
+        #[arg(long, value_name = "ID")]
+        since: Option<u32>,
+    },
 }
 
 impl Definition for Expect {
@@ -176,5 +188,6 @@ impl Definition for Expect {
         "tabwire expect text '#total' '$12.00'",
         "tabwire expect count 'tbody tr' 3",
         "tabwire expect url '*/orders/*'",
+        "tabwire expect request /api/orders --method POST --status 2xx",
     ];
 }

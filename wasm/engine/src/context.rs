@@ -138,6 +138,11 @@ impl Context {
         Some(self.file.borrow().as_ref()?.name.clone())
     }
 
+    /// Takes back the file, for a command that is built on another.
+    pub fn take_file(&self) -> Option<File> {
+        self.file.take()
+    }
+
     pub fn patience(&self) -> Millis {
         self.options.timeout.unwrap_or(self.behaviour.patience)
     }

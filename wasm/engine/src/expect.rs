@@ -1,6 +1,7 @@
 //! `expect`: asks what `get` and `is` ask, until the answer is the one wanted.
 
 use crate::context::Context;
+use crate::debugging;
 use crate::states::{self, unmet};
 use tabwire_protocol::commands::inspecting::{Get, Gettable};
 use tabwire_protocol::commands::waiting::{Expect, State};
@@ -9,6 +10,10 @@ use tabwire_protocol::{Handler, Result};
 
 impl Handler<Expect> for Context {
     async fn handle(&self, command: Expect) -> Result<String> {
+        // An error does not go away with waiting.
+        if matches!(command, Expect::NoErrors) {
+            return check(self, command).await;
+        }
         self.keep_trying(async || check(self, command.clone()).await).await
     }
 }
@@ -47,6 +52,10 @@ async fn check(cx: &Context, expectation: Expect) -> Result<String> {
                 found == count
             })
             .await;
+        }
+        Expect::NoErrors => return debugging::expect_no_errors(cx).await,
+        Expect::Request { pattern, only, since } => {
+            return debugging::expect_request(cx, &pattern, &only, since.unwrap_or(0)).await;
         }
         Expect::Url { pattern } => return url_matches(cx, &pattern).await,
         Expect::Title { pattern } => {

@@ -6,6 +6,7 @@ mod actions;
 mod bridge;
 mod clock;
 mod context;
+mod debugging;
 mod dialog_commands;
 mod engine;
 mod eval;
@@ -51,6 +52,7 @@ pub async fn start(crash: Option<String>) -> Result<(), JsError> {
     crash.as_deref().inspect(|cause| link::report_crash(cause));
     let is_first_install = grants::store::load().await;
     engine::start().await?;
+    debugging::resume().await;
     user::start(is_first_install).await;
     let native = async || Port::to_native_host(HOST_NAME).ok();
     wasm_bindgen_futures::spawn_local(link::stay_connected(native, None));

@@ -91,6 +91,14 @@ impl Frame {
         decode(name, &self.call(function, encode(arguments)?).await?)
     }
 
+    /// Runs a script of ours, or a pinned library, beside the probe.
+    pub async fn extend_probe(&self, source: &str) -> Result<()> {
+        let world = self.probe_world().await?;
+        let script =
+            json!({ "expression": source, "uniqueContextId": world.unique_id, "silent": true });
+        self.run::<Ignored>(&world, "Runtime.evaluate", script).await.map(drop)
+    }
+
     /// The frame's present document.
     pub async fn document(&self) -> Result<DocumentId> {
         self.probe_world().await?.document.ok_or_else(page_changed)

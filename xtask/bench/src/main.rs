@@ -4,6 +4,7 @@
 //! case; tabwire's is in the background, as it is in use.
 
 mod agreement;
+mod capture;
 mod doors;
 mod jobs;
 mod pages;
@@ -43,6 +44,9 @@ struct Options {
     /// Also time tabwire alone on a page of 400,000 elements
     #[arg(long)]
     scale: bool,
+    /// Also time a page load in tabwire's tab and in a plain one
+    #[arg(long)]
+    capture: bool,
 }
 
 fn main() {
@@ -61,6 +65,7 @@ fn main() {
     let jobs = if options.only.is_empty() { Job::all() } else { &options.only };
 
     let rig = Rig::start(&binary);
+    let capture = options.capture.then(|| capture::markdown(&rig, options.runs));
     let tools = Tool::pair(&rig, &binary);
     let mut rows = Vec::new();
     let mut agreements = Vec::new();
@@ -106,4 +111,5 @@ fn main() {
     if options.doors || options.only.is_empty() {
         print!("{}", doors::markdown(&tools[0], options.runs));
     }
+    print!("{}", capture.unwrap_or_default());
 }

@@ -62,7 +62,6 @@ pub fn holds_at(tab: &Tab, url: &str, level: Level) -> bool {
 }
 
 /// What a session already has on a site, outside any tab.
-#[allow(dead_code, reason = "for cookies, storage and requests")]
 pub fn level_of(session: &Session, url: &str) -> Level {
     let visitor = Visitor { session: &session.name, tab: None };
     store::read(|grants| grants.level(visitor, &[Place::of(url)]))
@@ -73,6 +72,16 @@ pub fn level_of(session: &Session, url: &str) -> Level {
 pub fn level_in(frame: &Frame) -> Level {
     let levels = [Level::Full, Level::Act, Level::Read];
     levels.into_iter().find(|level| holds(frame, *level)).unwrap_or(Level::None)
+}
+
+/// Whether a rule keeps the site of `url` from every agent.
+pub fn is_hidden_site(url: &str) -> bool {
+    let is_hidden = |site| {
+        store::read(|grants| {
+            grants.settings.rule_for(&site).is_some_and(|rule| rule.level == Level::None)
+        })
+    };
+    store::has_hidden_sites() && Place::of(url).site().is_some_and(is_hidden)
 }
 
 /// Whether a request that `frame` makes to `url` may be shown to the agent.

@@ -17,30 +17,45 @@ const TAG_HEIGHT: f64 = 14.0;
 pub async fn draw(
     picture: &[u8],
     boxes: &[(Ref, Rect)],
-    (format, quality): (ImageFormat, u8),
+    encoding: (ImageFormat, u8),
 ) -> Result<String> {
     let drawn = async {
-        let bytes = js_sys::Array::of1(&js_sys::Uint8Array::from(picture));
-        let worker: WorkerGlobalScope = js_sys::global().unchecked_into();
-        let decoding =
-            worker.create_image_bitmap_with_blob(&Blob::new_with_u8_array_sequence(&bytes)?)?;
-        let bitmap: ImageBitmap = JsFuture::from(decoding).await?.unchecked_into();
-        let canvas = OffscreenCanvas::new(bitmap.width(), bitmap.height())?;
-        let pen: OffscreenCanvasRenderingContext2d =
-            canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
-        pen.draw_image_with_image_bitmap(&bitmap, 0.0, 0.0)?;
-        bitmap.close();
+        let (canvas, pen) = decode(picture).await?;
         mark(&pen, boxes)?;
-        let options = ImageEncodeOptions::new();
-        options.set_type(format.mime());
-        options.set_quality(f64::from(quality) / 100.0);
-        let blob: Blob =
-            JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into();
-        Ok(js_sys::Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec())
+        encode(&canvas, encoding).await
     };
     let drawn: Result<Vec<u8>, JsValue> = drawn.await;
     Ok(BASE64_STANDARD
         .encode(drawn.map_err(|thrown| Error::internal(format!("drawing labels: {thrown:?}")))?))
+}
+
+/// A canvas that holds the picture.
+pub async fn decode(
+    picture: &[u8],
+) -> Result<(OffscreenCanvas, OffscreenCanvasRenderingContext2d), JsValue> {
+    let bytes = js_sys::Array::of1(&js_sys::Uint8Array::from(picture));
+    let worker: WorkerGlobalScope = js_sys::global().unchecked_into();
+    let decoding =
+        worker.create_image_bitmap_with_blob(&Blob::new_with_u8_array_sequence(&bytes)?)?;
+    let bitmap: ImageBitmap = JsFuture::from(decoding).await?.unchecked_into();
+    let canvas = OffscreenCanvas::new(bitmap.width(), bitmap.height())?;
+    let pen: OffscreenCanvasRenderingContext2d =
+        canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
+    pen.draw_image_with_image_bitmap(&bitmap, 0.0, 0.0)?;
+    bitmap.close();
+    Ok((canvas, pen))
+}
+
+pub async fn encode(
+    canvas: &OffscreenCanvas,
+    (format, quality): (ImageFormat, u8),
+) -> Result<Vec<u8>, JsValue> {
+    let options = ImageEncodeOptions::new();
+    options.set_type(format.mime());
+    options.set_quality(f64::from(quality) / 100.0);
+    let blob: Blob =
+        JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into();
+    Ok(js_sys::Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec())
 }
 
 fn mark(pen: &OffscreenCanvasRenderingContext2d, boxes: &[(Ref, Rect)]) -> Result<(), JsValue> {

@@ -4,6 +4,6 @@ mod describe;
 mod documents;
 mod frames;
 mod get;
-mod labels;
+pub mod labels;
 pub mod places;
 mod screenshot;

@@ -86,6 +86,7 @@ impl Session {
         }
         self.make_current(None);
         self.downloads.clear();
+        crate::debugging::end_session(self);
         crate::grants::end_session(&self.name);
         self.losses.take();
         self.was_closed.set(true);
@@ -125,6 +126,7 @@ impl Session {
             self.drop_stored_refs();
             crate::grants::end_session(&self.name);
             self.downloads.clear();
+            crate::debugging::end_session(self);
             self.news.take();
         }
         self.note_loss(format!(

@@ -28,6 +28,7 @@ pub struct Session {
     pub queue: Mutex<()>,
     pub sight: RefCell<Sight>,
     pub downloads: crate::files::Ledger,
+    pub debugging: crate::debugging::SessionDebugging,
     tabs: RefCell<Vec<Rc<Tab>>>,
     /// Stays when that tab closes, so that no command drifts onto another.
     current: Cell<Option<TabId>>,

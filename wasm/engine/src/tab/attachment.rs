@@ -73,6 +73,7 @@ impl Tab {
         self.update(|state| {
             (state.health, state.attachments) = (Health::Attaching, state.attachments + 1)
         });
+        crate::debugging::on_attached(self);
         let set_up = self.set_up(None);
         self.keep_painting();
         let set_up = set_up.await;
@@ -125,6 +126,9 @@ impl Tab {
     /// A background tab falls to one frame a second, and its screenshots hang, unless a
     /// screencast is running. This one is as small as Chrome allows.
     pub fn keep_painting(&self) {
+        if self.keep_filming() {
+            return;
+        }
         let tiny = json!({ "maxWidth": 16, "maxHeight": 16, "quality": 1, "everyNthFrame": 1000 });
         self.tell(None, "Page.startScreencast", &tiny);
     }
@@ -139,6 +143,7 @@ impl Tab {
         steps.extend(crate::files::target_setup(&self.state()));
         steps.extend(self.state().patterns.enabling());
         let steps: Vec<_> = steps.into_iter().map(send).collect();
+        crate::debugging::set_up(self, &target);
         let tree = self.send_to::<FrameTreeAnswer>(target, "Page.getFrameTree", json!({}));
         let tab = self.clone();
         async move {

@@ -63,6 +63,7 @@ impl Tab {
     /// Leaves the tab to the user, as an ordinary one.
     pub async fn release(self: &Rc<Self>) {
         self.dismiss_dialog_to_close();
+        Box::pin(crate::debugging::on_release(self)).await;
         crate::files::on_shown(self);
         // From here on, a command that is under way cannot attach again.
         self.update(|state| (state.health, state.group) = (Health::Closed, None));

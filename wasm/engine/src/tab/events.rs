@@ -115,6 +115,8 @@ impl Tab {
         method: &str,
         params: &Payload,
     ) -> Result<()> {
+        // An event that the logs cannot read must still reach the tab's own state.
+        let logged = crate::debugging::on_event(self, &target, method, params);
         match method {
             "Page.javascriptDialogOpening" => self.on_dialog(params.parse()?),
             "Page.javascriptDialogClosed" => self.update(|state| state.dialogs.on_closed()),
@@ -188,7 +190,7 @@ impl Tab {
             "Inspector.targetReloadedAfterCrash" if target.is_none() => self.on_detached(),
             _ => {}
         }
-        Ok(())
+        logged
     }
 
     fn on_navigated(self: &Rc<Self>, target: Option<String>, event: FrameEvent) {

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use tabwire_chrome::debugger::{self, Debuggee};
 use tabwire_chrome::{Ignored, Payload, Pending};
+use tabwire_devtools::traffic::Request;
+use tabwire_protocol::Header;
 
 /// DevTools' `RequestPattern`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -42,22 +44,11 @@ pub struct Paused {
     pub network_id: Option<String>,
     pub frame_id: FrameId,
     pub resource_type: String,
-    pub request: PausedRequest,
+    pub request: Request,
     /// At the response stage, one of these two is set.
     pub response_status_code: Option<u16>,
     pub response_error_reason: Option<String>,
     response_headers: Vec<Header>,
-}
-
-#[derive(Default, Deserialize)]
-pub struct PausedRequest {
-    pub url: String,
-}
-
-#[derive(Deserialize)]
-struct Header {
-    name: String,
-    value: String,
 }
 
 impl Paused {
@@ -89,7 +80,8 @@ impl Tab {
     /// Offers the request to each purpose in turn. One that takes it must answer it.
     pub(super) fn on_paused(self: &Rc<Self>, target: Option<String>, paused: Paused) {
         let paused = Paused { target, ..paused };
-        if let Some(paused) = crate::files::offer_response(self, paused) {
+        let paused = crate::debugging::offer_request(self, paused);
+        if let Some(paused) = paused.and_then(|paused| crate::files::offer_response(self, paused)) {
             paused.send::<Ignored>(self, "Fetch.continueRequest", json!({}));
         }
     }

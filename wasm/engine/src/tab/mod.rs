@@ -39,6 +39,7 @@ pub struct Tab {
     attaching: Mutex<()>,
     /// One injection reaches every frame, so frames take turns to ask for it.
     pub injecting: Mutex<()>,
+    pub debugging: RefCell<crate::debugging::TabDebugging>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -86,9 +87,9 @@ pub struct State {
 
 impl Tab {
     pub fn new(id: TabId, chrome_id: tabs::TabId, session: &Rc<Session>) -> Rc<Self> {
-        let (state, changed, attaching, injecting) = Default::default();
+        let (state, changed, attaching, injecting, debugging) = Default::default();
         let (chrome_id, session) = (chrome_id.into(), Rc::downgrade(session));
-        Rc::new(Self { id, chrome_id, session, state, changed, attaching, injecting })
+        Rc::new(Self { id, chrome_id, session, state, changed, attaching, injecting, debugging })
     }
 
     pub fn chrome_id(&self) -> tabs::TabId {
