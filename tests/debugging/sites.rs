@@ -40,6 +40,10 @@ fn one_sites_data_is_read_changed_and_carried_to_another_browser() {
         t.ok(["--session", "ci", "eval", "document.body.innerText + ' ' + localStorage.theme"]),
         "sid=hunter2 dark"
     );
+    assert_eq!(
+        t.code(["--session", "ci", "cdp", "Page.navigate", r#"{"url":"about:blank"}"#]),
+        "denied"
+    );
     t.ok("--session ci close");
     t.ok("close");
     let port = t.browser().port.to_string();

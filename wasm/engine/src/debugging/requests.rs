@@ -151,6 +151,12 @@ impl Handler<Cdp> for Context {
                 hint,
             ));
         }
+        // A blank page that the extension navigates to takes on the extension's origin.
+        let destination = params["url"].as_str().and_then(|url| url::Url::parse(url).ok());
+        if method == "Page.navigate" && destination.is_some_and(|url| url.scheme() == "about") {
+            let message = "Page.navigate to an about: page is refused";
+            return Err(Error::new(Code::Denied, message, "Use `tabwire open`."));
+        }
         let tab = self.tab().await?;
         if grants::frames_below(&tab, Level::Full)
             .iter()
