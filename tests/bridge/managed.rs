@@ -25,11 +25,13 @@ fn ten_launches_give_one_browser_that_is_the_sessions_alone() {
     t.fails("--launch --headed status").exits(2).says("without a window");
 
     // A reloaded extension forgets that it is managed, and is told again.
-    t.ok("restart");
-
-    wait_until("a managed extension with no tabs", || {
-        let status = t.run("status").stdout;
-        status.contains("(managed)") && status.contains("none yet")
+    let restarted = t.run("restart");
+    restarted.ok();
+    let mut said = restarted.stderr;
+    wait_until("the reloaded extension to be managed", || {
+        let status = t.run("status");
+        said += &status.stderr;
+        said.contains("the extension was reloaded") && status.stdout.contains("(managed)")
     });
     assert_eq!(t.launched(), browser);
 

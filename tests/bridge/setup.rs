@@ -61,7 +61,9 @@ fn setup_registers_every_browser_and_uninstall_removes_only_its_own() {
     let waiting = t.spawn("setup");
     wait_until("the instructions", || waiting.stderr().contains("Load unpacked"));
     let mut extension = StandIn::start(&t, hello("a1", "work"));
-    extension.answer("here");
+    let status =
+        json!({ "browser": "work", "managed": false, "extension_version": "1", "session": "" });
+    extension.reply(json!({ "Ok": { "text": "", "data": status, "holds": true } }), Value::Null);
     assert_has!(waiting.wait().ok(), "Connected to work");
 
     assert_has!(t.ok("uninstall"), "chrome://extensions");
