@@ -177,10 +177,22 @@ pub fn parse(words: &[impl Into<OsString> + Clone]) -> Result<Parsed> {
     }
 }
 
+/// The grammar with only the verb that `words` seem to name. clap copies each global flag into
+/// every verb, which with all of them takes longer than the command does.
+fn grammar_of_verb(words: &[OsString]) -> Option<clap::Command> {
+    let verbs = Verb::augment_subcommands(clap::Command::new("tabwire"));
+    let verb = words.iter().find_map(|word| verbs.find_subcommand(word))?.clone();
+    let root = clap::Command::new("tabwire").no_binary_name(true).subcommand_required(true);
+    Some(Globals::augment_args(root).subcommand(verb))
+}
+
 fn parse_as_spelled(words: &[OsString]) -> Result<Invocation, clap::Error> {
     let attempt = |grammar: clap::Command| {
         Invocation::from_arg_matches_mut(&mut grammar.try_get_matches_from(words)?)
     };
+    if let Some(Ok(invocation)) = grammar_of_verb(words).map(attempt) {
+        return Ok(invocation);
+    }
     // The help is only put together when it is asked for.
     attempt(Invocation::command()).or_else(|error| match error.kind() {
         ErrorKind::DisplayHelp => attempt(help::grammar()),
