@@ -349,7 +349,8 @@ mod tests {
 
     #[test]
     fn statuses_are_one_a_class_or_a_range() {
-        let parsed = ["200", "2XX", "400-499", "4xx-5xx"].map(|typed| typed.parse().unwrap());
+        let parsed: [Statuses; 4] =
+            ["200", "2XX", "400-499", "4xx-5xx"].map(|typed| typed.parse().unwrap());
         assert_eq!(
             parsed,
             [(200, 200), (200, 299), (400, 499), (400, 599)].map(|(a, b)| Statuses(a, b))
