@@ -50,6 +50,15 @@ pub fn matches_pattern(text: &str, pattern: &str) -> bool {
     })
 }
 
+/// "12 bytes", "3.4 KB", "100.0 MB".
+pub fn size(bytes: usize) -> String {
+    match bytes {
+        ..1024 => count(bytes, "byte"),
+        1024..0x10_0000 => format!("{:.1} KB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MB", bytes as f64 / 1024.0 / 1024.0),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -93,14 +102,5 @@ mod tests {
                 prop_assert!(!url.scheme().is_empty());
             }
         }
-    }
-}
-
-/// "12 bytes", "3.4 KB", "100.0 MB".
-pub fn size(bytes: usize) -> String {
-    match bytes {
-        ..1024 => count(bytes, "byte"),
-        1024..0x10_0000 => format!("{:.1} KB", bytes as f64 / 1024.0),
-        _ => format!("{:.1} MB", bytes as f64 / 1024.0 / 1024.0),
     }
 }
