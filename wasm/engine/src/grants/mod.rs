@@ -67,13 +67,6 @@ pub fn level_of(session: &Session, url: &str) -> Level {
     store::read(|grants| grants.level(visitor, &[Place::of(url)]))
 }
 
-/// What the tab's session already has in `frame`.
-#[allow(dead_code, reason = "for cookies, storage and requests")]
-pub fn level_in(frame: &Frame) -> Level {
-    let levels = [Level::Full, Level::Act, Level::Read];
-    levels.into_iter().find(|level| holds(frame, *level)).unwrap_or(Level::None)
-}
-
 /// Whether a rule keeps the site of `url` from every agent.
 pub fn is_hidden_site(url: &str) -> bool {
     let is_hidden = |site| {
