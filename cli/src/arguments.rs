@@ -77,6 +77,9 @@ pub struct Globals {
     /// The browser for a session that has none yet. Unlike the flag, it never moves one.
     #[arg(skip)]
     pub preferred_browser: Option<String>,
+    /// The secret variables in a flow's line.
+    #[arg(skip)]
+    pub secrets: Vec<tabwire_protocol::word::Secret>,
 }
 
 impl Globals {
@@ -142,6 +145,7 @@ impl Globals {
             reveal: self.reveal,
             accept_dialog: self.accept_dialog,
             if_present: self.if_present,
+            secrets: self.secrets.clone(),
         }
     }
 }

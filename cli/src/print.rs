@@ -1,6 +1,6 @@
 //! Everything that the CLI prints, as text or as JSON.
 
-use crate::caller;
+use crate::{caller, diversion};
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -8,10 +8,13 @@ use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use tabwire_protocol::{Answer, Code, Error, Output, Page, Reply, Result};
 
 const BOLD: Style = Style::new().bold();
 const ALARM: Style = AnsiColor::Red.on_default().bold();
+
+static READER_HAS_LEFT: AtomicBool = AtomicBool::new(false);
 
 /// How a command ended, ready to print.
 #[derive(Debug)]
@@ -50,6 +53,15 @@ impl Report {
     pub fn of(output: &impl Output) -> Result<Self> {
         let data = Some(to_raw_value(output).map_err(Error::internal)?);
         Ok(Answer { text: output.to_string(), data, holds: output.holds() }.into())
+    }
+
+    /// The end of work made of many commands, which have printed their own text.
+    pub fn of_steps(data: &impl Serialize, failure: Option<Error>) -> Result<Self> {
+        let data = Some(to_raw_value(data).map_err(Error::internal)?);
+        Ok(match failure {
+            Some(error) => Self { partial: data, ..error.into() },
+            None => Answer { text: String::new(), data, holds: true }.into(),
+        })
     }
 
     /// Says where the reply's file went: on the first line, or as `path` in the data.
@@ -136,6 +148,10 @@ fn with_path(data: &RawValue, path: &str) -> Option<Box<RawValue>> {
 
 /// Writes a line on standard output: exactly for a pipe, and made harmless for a terminal.
 pub fn line(text: &str) -> Result<()> {
+    let text = &*diversion::masked(text);
+    if diversion::takes(text) {
+        return Ok(());
+    }
     if caller::streams_are_taken() {
         note(text);
         return Ok(());
@@ -156,17 +172,27 @@ pub fn help(text: &str) -> Result<()> {
 fn write_line(text: &str, mut out: impl Write) -> Result<()> {
     match out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()) {
         // A reader such as `head` has seen all that it wants.
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            READER_HAS_LEFT.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        Err(cause) => Err(Error::new(
             Code::Io,
             format!("the command ran, but its output could not be written: {cause}"),
             "Check where standard output goes.",
         )),
-        _ => Ok(()),
+        Ok(()) => Ok(()),
     }
+}
+
+/// Whether what is printed from now on goes nowhere.
+pub fn reader_has_left() -> bool {
+    READER_HAS_LEFT.load(Ordering::Relaxed)
 }
 
 /// Writes a line on standard error.
 pub fn note(text: &str) {
+    let text = &*diversion::masked(text);
     if let Some(caller) = caller::current() {
         return caller.show_line(text);
     }
@@ -177,7 +203,7 @@ pub fn note(text: &str) {
 pub fn progress(text: &str) {
     static LAST: Mutex<String> = Mutex::new(String::new());
     if let Some(caller) = caller::current() {
-        return caller.progress(text);
+        return caller.progress(&diversion::masked(text));
     }
     if let Ok(mut last) = LAST.lock()
         && !text.is_empty()

@@ -23,6 +23,7 @@ mod spot;
 mod target;
 pub mod text;
 mod text_input;
+pub mod word;
 
 pub use commands::Command;
 pub use definition::{Behaviour, Definition, Dispatch, Entry, Handler, Level, Local, Output};

@@ -62,6 +62,9 @@ pub struct Options {
     pub accept_dialog: bool,
     /// An action whose target is absent does nothing, and succeeds.
     pub if_present: bool,
+    /// The secrets of a flow that the command holds, which the session's history must not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<crate::word::Secret>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

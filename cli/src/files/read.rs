@@ -33,7 +33,8 @@ pub fn read_inputs(local: Local<'_>) -> Result<()> {
 }
 
 fn fill_text(input: &mut TextInput) -> Result<()> {
-    if let Some(name) = &input.env {
+    // A flow gives a secret's text together with its name.
+    if let Some(name) = input.env.as_ref().filter(|_| input.text.is_none()) {
         let message = format!("the environment variable {name} is not set, or is not text");
         let missing = Error::new(Code::Usage, message, "Export it, then run the command again.");
         input.text = Some(env::var(name).map_err(|_| missing)?);

@@ -45,7 +45,7 @@ fn names_folder(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(path::is_separator)
 }
 
-fn save_as(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
+pub fn save_as(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
     let path = path::absolute(path).or_cannot("write", path)?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes)).or_cannot("write", &path)?;

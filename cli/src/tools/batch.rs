@@ -1,12 +1,11 @@
 //! `batch`.
 
 use super::Run;
-use crate::arguments::{self, Globals, Parsed, Verb};
-use crate::{client::Client, files, print::Report};
+use crate::steps::{self, Parser, Step};
+use crate::{arguments::Globals, client::Client, files, print::Report};
 use clap::Args;
 use serde::Serialize;
-use serde_json::value::to_raw_value;
-use tabwire_protocol::{Answer, Code, Command, Error, Local, Result};
+use tabwire_protocol::{Code, Error, Result};
 
 /// Run several commands over one connection, and stop at the first that fails
 ///
@@ -23,13 +22,6 @@ pub struct Batch {
     bail: bool,
 }
 
-struct Step {
-    /// As in "line 3" or "command 3".
-    place: String,
-    globals: Globals,
-    command: Command,
-}
-
 #[derive(Serialize)]
 struct Results<T> {
     completed: usize,
@@ -42,15 +34,18 @@ impl Run for Batch {
         &["tabwire batch 'open example.com' 'snapshot -i'", "tabwire batch < steps.txt"];
 
     fn run(self, client: &mut Client) -> Result<Report> {
-        let outer = client.globals.clone();
-        let steps = self.steps(&outer)?;
+        let steps = self.steps(&client.globals)?;
         let total = steps.len();
         let (mut reports, mut completed, mut failure) = (Vec::new(), 0, None);
-        for Step { place, globals, command } in steps {
-            client.globals = globals;
-            let mut report = client.run(command).unwrap_or_else(Report::from);
-            failure = stop_at(&report, &place, completed, total);
-            if outer.json {
+        for (place, step) in steps {
+            let mut report = step.run(client);
+            failure = steps::failure(&report).map(|cause| Error {
+                message: format!(
+                    "batch stopped at {place}, with {completed} of {total} done: {cause}"
+                ),
+                ..cause
+            });
+            if client.globals.json {
                 report.notes.drain(..).for_each(|note| crate::print::note(&note));
                 reports.push(report);
             } else {
@@ -61,85 +56,37 @@ impl Run for Batch {
             }
             completed += 1;
         }
-        client.globals = outer;
-
         let results = reports.iter().map(Report::json).collect();
-        let data =
-            Some(to_raw_value(&Results { completed, total, results }).map_err(Error::internal)?);
-        let page = reports.pop().and_then(|last| last.page);
-        Ok(match failure {
-            Some(error) => Report { partial: data, page, ..error.into() },
-            None => Report { page, ..Answer { text: String::new(), data, holds: true }.into() },
-        })
+        let whole = Report::of_steps(&Results { completed, total, results }, failure)?;
+        Ok(Report { page: reports.pop().and_then(|last| last.page), ..whole })
     }
 }
 
 impl Batch {
-    fn steps(self, outer: &Globals) -> Result<Vec<Step>> {
+    /// Each with its place, as in "line 3" or "command 3".
+    fn steps(self, outer: &Globals) -> Result<Vec<(String, Step)>> {
         let from_stdin = self.commands.is_empty();
         let (unit, lines) = if from_stdin {
             ("line", files::read_text(None)?.lines().map(str::to_owned).collect())
         } else {
             ("command", self.commands)
         };
-        let mut steps = Vec::new();
-        let mut stdin_is_taken = from_stdin;
-        for (number, line) in (1..).zip(lines.iter().map(|line| line.trim())) {
-            if line.is_empty() || line.starts_with('#') {
-                continue;
-            }
+        let mut parser = Parser { outer: outer.clone(), stdin_is_taken: from_stdin };
+        let mut parsed = Vec::new();
+        for (number, line) in steps::numbered(lines.iter().map(String::as_str)) {
             let place = format!("{unit} {number}");
-            let (globals, command) =
-                parse_line(line, outer, &mut stdin_is_taken).map_err(|error| Error {
-                    message: format!("{place}: {error}; nothing was run"),
-                    ..error
-                })?;
-            steps.push(Step { place, globals, command });
+            let step = steps::words_of(line).and_then(|words| parser.single(&words));
+            let step = step.map_err(|error| steps::refusal_at(&place, error))?;
+            parsed.push((place, step));
         }
-        if steps.is_empty() {
+        if parsed.is_empty() {
             let hint = "Give commands as arguments, or as lines of standard input.";
             return Err(Error::new(Code::Usage, "the batch is empty", hint));
         }
-        Ok(steps)
+        Ok(parsed)
     }
-}
 
-fn parse_line(
-    line: &str,
-    outer: &Globals,
-    stdin_is_taken: &mut bool,
-) -> Result<(Globals, Command)> {
-    let words = arguments::split(line)?;
-    let words = words.strip_prefix(&["tabwire".to_owned()]).unwrap_or(&words);
-    if let Parsed::Run(invocation) = arguments::parse(words)?
-        && let Verb::Browser(mut command) = invocation.verb
-    {
-        if matches!(command.local(), Local::ReadText(input) if input.stdin)
-            && std::mem::replace(stdin_is_taken, true)
-        {
-            let hint = "Use --file or --env for this text.";
-            return Err(Error::new(Code::Usage, "standard input is already taken", hint));
-        }
-        return Ok((outer.for_line(&invocation.globals)?, command));
+    pub fn reads_stdin(&self) -> bool {
+        self.commands.is_empty()
     }
-    Err(Error::new(
-        Code::Usage,
-        "a batch only runs commands that work in the browser",
-        "Run this one by itself.",
-    ))
-}
-
-/// The batch's own error, if this report ends it. It never quotes the line, which may hold a secret.
-fn stop_at(report: &Report, place: &str, completed: usize, total: usize) -> Option<Error> {
-    let cause = match &report.outcome {
-        Ok(answer) if answer.holds => return None,
-        Ok(_) => Error::new(
-            Code::ExpectationFailed,
-            "the check is false",
-            "Look at the page with `tabwire snapshot`.",
-        ),
-        Err(error) => error.clone(),
-    };
-    let message = format!("batch stopped at {place}, with {completed} of {total} done: {cause}");
-    Some(Error { message, ..cause })
 }

@@ -12,11 +12,13 @@ mod manuals;
 mod mcp;
 mod read;
 mod record;
+mod run;
 mod serve;
 pub mod sessions;
 mod setup;
 mod skills;
 mod uninstall;
+mod watch;
 
 use crate::{client::Client, help::Row, print::Report};
 use tabwire_protocol::Result;
@@ -44,6 +46,11 @@ macro_rules! tools {
                 examples: <$module::$name as Run>::EXAMPLES,
             },)+)+];
 
+            /// Its heading in the help.
+            pub fn group(&self) -> &'static str {
+                match self { $($(Self::$name(_) => $heading,)+)+ }
+            }
+
             pub fn run(self, client: &mut Client) -> Result<Report> {
                 match self { $($(Self::$name(tool) => tool.run(client),)+)+ }
             }
@@ -56,6 +63,7 @@ tools! {
     "Record and audit": [record::Record],
     "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],
+    "Flows": [run::Run, watch::Watch],
     "Other programs": [mcp::Mcp, skills::Skills, cdp_url::CdpUrl],
     "Set up": [
         setup::Setup,
