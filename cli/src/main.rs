@@ -16,6 +16,7 @@ mod home;
 mod install;
 mod managed;
 mod print;
+mod rows;
 mod session;
 mod spellings;
 mod steps;

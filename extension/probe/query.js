@@ -1,7 +1,8 @@
 // Finds elements by CSS, XPath, text or an attribute, through shadow roots.
 
 /** @typedef {{text: string, exact: boolean}} Wording */
-/** @typedef {{contains: string | null, wanted: boolean}} SelectorTest */
+/** @typedef {{sides: (string | number)[], holds: boolean[]}} Comparison */
+/** @typedef {{contains: string | null, measures: Comparison[][] | null, wanted: boolean}} SelectorTest */
 /** @typedef {{after: string, css: string, tests: SelectorTest[]}} SelectorStep */
 
 /**
@@ -48,11 +49,20 @@ function byXPath(path) {
   return nodes.filter((node) => node instanceof Element);
 }
 
-/** @param {SelectorStep[][]} selectors */
-function bySelectors(selectors) {
-  // Refuses a malformed step even where there is nothing to try it on.
+/**
+ * Throws on a malformed step, even where there is nothing to try it on.
+ * @param {SelectorStep[][]} selectors
+ */
+function checkSelectors(selectors) {
   for (const { css } of selectors.flat()) document.createDocumentFragment().querySelector(css);
-  const elements = everyElement();
+}
+
+/**
+ * @param {SelectorStep[][]} selectors
+ * @param {Element[]} elements
+ */
+function bySelectors(selectors, elements = everyElement()) {
+  checkSelectors(selectors);
   const found = selectors.map((steps) => {
     /** @type {Set<Element> | undefined} */
     let reached;
@@ -97,9 +107,29 @@ function followsFrom(starts, combinator) {
  * @param {Element} element
  * @param {SelectorTest} test
  */
-function passesTest(element, { contains, wanted }) {
+function passesTest(element, { contains, measures, wanted }) {
+  if (measures !== null) return measuresUp(element, measures) === wanted;
   if (contains === null) return isShown(element) === wanted;
   return wordingPattern({ text: contains, exact: false }).test(element.textContent) === wanted;
+}
+
+/**
+ * Places are from the corner of the element's document, so that scrolling does not change them.
+ * @param {Element} element
+ * @param {Comparison[][]} condition
+ */
+function measuresUp(element, condition) {
+  const box = shownBox(element);
+  if (!box) return false;
+  const [left, top, width, height] = [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round);
+  /** @type {Record<string, number>} */
+  const measures = { left, top, width, height, right: left + width, bottom: top + height, area: width * height };
+  /** @param {Comparison} comparison */
+  const isTrue = ({ sides, holds }) => {
+    const [first, second] = sides.map((side) => (typeof side === "number" ? side : measures[side]));
+    return holds[Math.sign(first - second) + 1];
+  };
+  return condition.some((comparisons) => comparisons.every(isTrue));
 }
 
 /**

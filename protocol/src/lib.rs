@@ -13,6 +13,7 @@ pub mod keys;
 mod library;
 pub mod lifetimes;
 pub mod link;
+mod measures;
 mod message;
 mod numbers;
 mod observation;

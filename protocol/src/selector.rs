@@ -1,11 +1,14 @@
-//! The pseudo-classes that agents write and browsers lack: `:visible` and `:contains()`.
+//! The pseudo-classes that agents write and browsers lack: `:visible`, `:contains()` and `:expr()`.
 //!
 //! A selector that has one is cut into steps, each of which is plain CSS and a list of tests.
 
+use crate::measures::Condition;
 use crate::target::{Wording, quoted};
 use serde::Serialize;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub use crate::measures::EXPR_HINT;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Step {
     /// The combinator that leads here from the step before.
     pub after: char,
@@ -13,10 +16,12 @@ pub struct Step {
     pub tests: Vec<Test>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Test {
-    /// The text to hold, or else the test is for being visible.
+    /// The text to hold.
     pub contains: Option<String>,
+    /// The size and place to have. With neither, the test is for being visible.
+    pub measures: Option<Condition>,
     /// False inside `:not()`.
     pub wanted: bool,
 }
@@ -42,6 +47,29 @@ pub(crate) fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, char)
 
 /// The steps of each selector in a list. Plain CSS stays whole, as one step.
 pub fn steps(list: &str) -> Vec<Vec<Step>> {
+    cut(list, |step| !step.tests.is_empty())
+}
+
+/// As [`steps`], from an element: a selector may start with a combinator or `:scope`, and one with
+/// no steps is that element.
+pub fn steps_from_element(list: &str) -> Vec<Vec<Step>> {
+    if list.trim().is_empty() {
+        return vec![Vec::new()];
+    }
+    let mut selectors = cut(list, |_| true);
+    let is_relative = |step: &Step| step.after != ' ' || step.css == ":scope";
+    if !selectors.iter().any(|steps| steps.first().is_some_and(is_relative)) {
+        return steps(list);
+    }
+    for steps in &mut selectors {
+        if steps.first().is_some_and(|step| step.css == ":scope" && step.tests.is_empty()) {
+            steps.remove(0);
+        }
+    }
+    selectors
+}
+
+fn cut(list: &str, needs_cutting: impl Fn(&Step) -> bool) -> Vec<Vec<Step>> {
     let step = |after| Step { after, css: String::new(), tests: Vec::new() };
     let is_mark = |c: char| c.is_whitespace() || ":,>+~".contains(c);
     let mut cuts: Vec<_> =
@@ -74,15 +102,20 @@ pub fn steps(list: &str) -> Vec<Vec<Step>> {
     selector.extend((!current.css.is_empty() || current.after != ' ').then_some(current));
     selectors.push(selector);
 
-    let has_tests = selectors.iter().flatten().any(|step| !step.tests.is_empty());
-    if has_tests { selectors } else { vec![vec![Step { css: list.to_owned(), ..step(' ') }]] }
+    let is_cut = selectors.iter().flatten().any(needs_cutting);
+    if is_cut { selectors } else { vec![vec![Step { css: list.to_owned(), ..step(' ') }]] }
 }
 
 /// The test that `text` starts with, and what follows it.
 fn test_at(text: &str) -> Option<(Test, &str)> {
     let negated = text.strip_prefix(":not(");
     let text = negated.unwrap_or(text);
+    let mut measures = None;
     let (contains, rest) = if let Some(rest) = text.strip_prefix(":visible") {
+        (None, rest)
+    } else if let Some(inside) = text.strip_prefix(":expr(") {
+        let (condition, rest) = inside.split_once(')')?;
+        measures = Some(Condition::parse(condition)?);
         (None, rest)
     } else {
         let inside = text.strip_prefix(":contains(").or(text.strip_prefix(":has-text("))?;
@@ -92,7 +125,7 @@ fn test_at(text: &str) -> Option<(Test, &str)> {
     };
     let rest = if negated.is_some() { rest.strip_prefix(')')? } else { rest };
     let has_ended = rest.is_empty() || rest.starts_with(['.', '#', '[']);
-    has_ended.then_some((Test { contains, wanted: negated.is_none() }, rest))
+    has_ended.then_some((Test { contains, measures, wanted: negated.is_none() }, rest))
 }
 
 #[cfg(test)]
@@ -100,15 +133,16 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    fn written(list: &str) -> String {
+    fn written(selectors: &[Vec<Step>]) -> String {
         let test = |test: &Test| {
             let not = if test.wanted { "" } else { "not " };
-            format!("{{{not}{}}}", test.contains.as_deref().unwrap_or("visible"))
+            let kind = if test.measures.is_some() { "measures" } else { "visible" };
+            format!("{{{not}{}}}", test.contains.as_deref().unwrap_or(kind))
         };
         let step = |s: &Step| {
             format!("({}){}{}", s.after, s.css, String::from_iter(s.tests.iter().map(test)))
         };
-        steps(list)
+        selectors
             .iter()
             .map(|steps| String::from_iter(steps.iter().map(step)))
             .collect::<Vec<_>>()
@@ -129,14 +163,29 @@ mod tests {
             ("dt:contains('a, (b)')+dd, :visible", "( )dt{a, (b)}(+)dd,( )*{visible}"),
             ("li:not(:contains(Don't)):nth-child(2n + 1)", "( )li:nth-child(2n + 1){not Don't}"),
             (r"#a\:b:not(:visible) >", r"( )#a\:b{not visible}(>)"),
+            ("a:expr(width > 4) > b:not(:expr(top<1))", "( )a{measures}(>)b{not measures}"),
+            ("img:expr(alert(1))", "( )img:expr(alert(1))"),
         ] {
-            assert_eq!(written(list), expected);
+            assert_eq!(written(&steps(list)), expected);
+        }
+    }
+
+    #[test]
+    fn a_selector_may_lead_on_from_an_element() {
+        for (list, expected) in [
+            (" ", ""),
+            (":scope", ""),
+            ("h2 > a", "( )h2 > a"),
+            ("+ tr .score", "(+)tr( ).score"),
+            (":scope > td, a", "(>)td,( )a"),
+        ] {
+            assert_eq!(written(&steps_from_element(list)), expected);
         }
     }
 
     proptest! {
         #[test]
-        fn no_text_breaks_the_parser(list in r#"(:visible|:contains\(|:not\(|[a"'\\()\[\],>é\u{a0} ]){0,12}"#) {
+        fn no_text_breaks_the_parser(list in r#"(:visible|:contains\(|:expr\(|top>1|:not\(|[a"'\\()\[\],>é\u{a0} ]){0,12}"#) {
             prop_assert!(!steps(&list).is_empty());
         }
     }

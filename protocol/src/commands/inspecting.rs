@@ -1,5 +1,6 @@
 //! Ways to read a page other than a snapshot. None of them counts as the agent's last look.
 
+use super::harvesting::{Harvest, Survey};
 use crate::definition::command_group;
 use crate::picture::Picture;
 use crate::text::{inline, shorten};
@@ -21,6 +22,10 @@ command_group! { Inspecting, "Inspect", [
     Rendered,
     #[command(hide = true)]
     Source,
+    #[command(hide = true)]
+    Harvest,
+    #[command(hide = true)]
+    Survey,
 ]}
 
 /// Print one thing about the page or an element, bare, for pipes

@@ -4,6 +4,7 @@ pub mod audits;
 pub mod emulation;
 pub mod fields;
 pub mod files;
+pub mod harvesting;
 pub mod inspecting;
 pub mod logs;
 pub mod navigation;

@@ -56,7 +56,7 @@ async fn gather(cx: &Context, frame: &Frame, root: Option<&Element>, form: Form)
     let inner = frame.children().into_iter().filter(|_| pieces.len() > 1).map(async |child| {
         let owner = child.owner().await.ok().flatten()?.id.number;
         is_wanted(owner).then_some(())?;
-        Some((owner, inner_frame(cx, &child, form).await?))
+        Some((owner, inner_frame(cx, &child, Box::pin(gather(cx, &child, None, form))).await?))
     });
     let mut inner: HashMap<_, _> = join_all(inner).await.into_iter().flatten().collect();
     let parts = pieces.into_iter().filter_map(|piece| match piece {
@@ -67,12 +67,16 @@ async fn gather(cx: &Context, frame: &Frame, root: Option<&Element>, form: Form)
 }
 
 /// One frame that cannot be read must not fail the page, or pass for an empty one.
-async fn inner_frame(cx: &Context, frame: &Frame, form: Form) -> Option<String> {
+pub async fn inner_frame<T>(
+    cx: &Context,
+    frame: &Frame,
+    read: impl Future<Output = Result<T>>,
+) -> Option<T> {
     if !cx.may_read(frame) {
         cx.note("a frame that this session may not read was left out");
         return None;
     }
-    let read = frame.unless_stuck(Box::pin(gather(cx, frame, None, form))).await;
+    let read = frame.unless_stuck(read).await;
     read.inspect_err(|error| {
         let why = if error.code == Code::PageChanged { "it is loading" } else { &error.message };
         cx.note(format!("the frame at {} was left out: {why}", inline(&frame.url(), 120)));

@@ -136,12 +136,17 @@ impl Search<'_> {
         let found = found.ok_or_else(|| {
             let hint = "Give a ref such as @e5, CSS, XPath that starts with //, or a locator such \
                         as text=Save.";
-            Error::new(Code::InvalidSelector, format!("{target} is not a valid selector"), hint)
+            invalid_selector(&target.to_string(), hint)
         })?;
         let matched =
             |Found { number, shown, whole }| Match { element: base.sibling(number), shown, whole };
         Ok(found.into_iter().map(matched).collect())
     }
+}
+
+pub fn invalid_selector(text: &str, hint: &str) -> Error {
+    let hint = if text.contains(":expr(") { selector::EXPR_HINT } else { hint };
+    Error::new(Code::InvalidSelector, format!("{text} is not a valid selector"), hint)
 }
 
 async fn ambiguous(cx: &Context, target: &Target, elements: &[Element]) -> Result<Error> {

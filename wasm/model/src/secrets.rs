@@ -19,6 +19,13 @@ pub(crate) fn mask_of_length(length: usize) -> String {
     }
 }
 
+/// Whether an attribute or a property of this name may hold what a field does. `type="password"`
+/// must not give away that the password is "password".
+pub fn may_copy(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["value", "model", "text", "html"].iter().any(|part| name.contains(part))
+}
+
 #[derive(Debug, Deserialize)]
 pub struct SecretField {
     /// Its outer HTML.
@@ -43,10 +50,9 @@ impl Secrets {
         if name.ends_with("html") {
             return self.mask_markup(value);
         }
-        // `type="password"` must not give away that the password is "password".
-        let holds_value = ["value", "model", "text"].iter().any(|part| name.contains(part));
         let is_telling = on_secret_field || value.chars().count() >= TELLING_LENGTH;
-        let is_secret = holds_value && is_telling && self.values().any(|secret| secret == value);
+        let is_secret =
+            may_copy(&name) && is_telling && self.values().any(|secret| secret == value);
         if is_secret { mask(value) } else { value.to_owned() }
     }
 

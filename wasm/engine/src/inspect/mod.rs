@@ -4,6 +4,7 @@ mod describe;
 mod documents;
 mod frames;
 mod get;
+mod harvest;
 pub mod labels;
 pub mod places;
 mod screenshot;

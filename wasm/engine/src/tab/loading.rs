@@ -18,7 +18,7 @@ pub enum Stage {
 
 /// A moment in a tab's life, so that work begun after it can be told from work begun before.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Mark(u64);
+pub struct Mark(pub u64);
 
 struct Request {
     began: Mark,
