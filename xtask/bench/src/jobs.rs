@@ -2,7 +2,12 @@
 
 use crate::tools::{Run, Side, Tool};
 use clap::ValueEnum;
+use std::time::Duration;
 use tabwire_harness::ref_of;
+
+/// An agent thinks between calls. Without a pause, each run would share the cores with the drawing
+/// of whatever the other tool, or the benchmark itself, has just changed.
+const PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Job {
@@ -13,6 +18,7 @@ pub enum Job {
     ClickResult,
     Click,
     Fill,
+    OpenResult,
     Open,
     Eval,
     Screenshot,
@@ -33,7 +39,8 @@ impl Job {
             Self::ClickResult => "`click` with its result, against `click` and `snapshot`",
             Self::Click => "`click --no-observe`, against `click`",
             Self::Fill => "`fill --no-observe`, against `fill`",
-            Self::Open => "`open` with a view of the page, against `open` alone",
+            Self::OpenResult => "`open` with its view, against `open` and `snapshot -i`",
+            Self::Open => "`open --no-observe`, against `open`",
             Self::Eval => "`eval`",
             Self::Screenshot => "`screenshot`",
         }
@@ -72,6 +79,10 @@ fn prepare(job: Job, tool: &Tool, path: &str) -> String {
 fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
     let ours = tool.side == Side::Tabwire;
     let with = |line: &str, our_flag: &str| format!("{line} {}", if ours { our_flag } else { "" });
+    let timed = |line: String| {
+        std::thread::sleep(PAUSE);
+        tool.run(line)
+    };
     // Every run meets something new, so that no cached answer can count.
     let mark = format!("Mark{turn}");
     let pressed = format!("Pressed {} times", turn + 1);
@@ -90,35 +101,40 @@ fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
         Job::SnapshotAll | Job::Snapshot | Job::SnapshotI => {
             change_page();
             let line = if job == Job::SnapshotI { "snapshot -i" } else { "snapshot" };
-            showing(tool.run(with(line, if job == Job::SnapshotAll { "--all" } else { "" })), &mark)
+            showing(timed(with(line, if job == Job::SnapshotAll { "--all" } else { "" })), &mark)
         }
         Job::Title | Job::Eval => {
             tool.judge(&format!("document.title = '{mark}'"));
             let line = if job == Job::Title { "get title" } else { "eval document.title" };
-            showing(tool.run(line), &mark)
+            showing(timed(line.to_owned()), &mark)
         }
         Job::ClickResult => {
-            let click = tool.run(["click", target]);
-            let look = if ours { Run::default() } else { tool.run("snapshot") };
+            let mut run = timed(format!("click {target}"));
+            if !ours {
+                run += tool.run("snapshot");
+            }
             held(result, &pressed);
-            showing(
-                Run { took: click.took + look.took, reply: click.reply + &look.reply },
-                &pressed,
-            )
+            showing(run, &pressed)
         }
         Job::Click => {
-            let run = tool.run(with(&format!("click {target}"), "--no-observe"));
+            let run = timed(with(&format!("click {target}"), "--no-observe"));
             held(result, &pressed);
             run
         }
         Job::Fill => {
-            let run = tool.run(with(&format!("fill {target} {mark}"), "--no-observe"));
+            let run = timed(with(&format!("fill {target} {mark}"), "--no-observe"));
             held("document.getElementById('bench-field').value", &mark);
             run
         }
-        Job::Open => {
+        Job::Open | Job::OpenResult => {
             let url = tool.url(&format!("{path}?{mark}"));
-            let run = tool.run(["open", &url]);
+            let mut run = timed(with(
+                &format!("open {url}"),
+                if job == Job::Open { "--no-observe" } else { "" },
+            ));
+            if job == Job::OpenResult && !ours {
+                run += tool.run("snapshot -i");
+            }
             held("location.href", &url);
             // What is left of this load must not run in the other tool's time.
             tool.rig.tab(&url).wait_for("document.readyState === 'complete'");
@@ -127,7 +143,7 @@ fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
         Job::Screenshot => {
             change_page();
             let file = tool.rig.path("shot.png");
-            let run = tool.run(["screenshot", &file.to_string_lossy()]);
+            let run = timed(format!("screenshot '{}'", file.display()));
             assert!(std::fs::read(&file).is_ok_and(|bytes| bytes.starts_with(b"\x89PNG")));
             std::fs::remove_file(file).expect("remove a screenshot");
             run

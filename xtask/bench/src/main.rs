@@ -38,6 +38,9 @@ struct Options {
     /// Even with --only, time the same calls as processes, in a batch and over MCP
     #[arg(long)]
     doors: bool,
+    /// Use the WebSocket bridge in place of native messaging
+    #[arg(long)]
+    bridge: bool,
     /// Timed runs of each job by each tool, after one that is not timed
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -64,7 +67,7 @@ fn main() {
     pages.retain(|page| options.page.is_empty() || options.page.contains(&page.name));
     let jobs = if options.only.is_empty() { Job::all() } else { &options.only };
 
-    let rig = Rig::start(&binary);
+    let rig = Rig::builder(&binary).bridge(options.bridge).start();
     let capture = options.capture.then(|| capture::markdown(&rig, options.runs));
     let tools = Tool::pair(&rig, &binary);
     let mut rows = Vec::new();

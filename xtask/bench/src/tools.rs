@@ -22,10 +22,16 @@ pub struct Tool<'a> {
 }
 
 /// One job, done once.
-#[derive(Default)]
 pub struct Run {
     pub took: Duration,
     pub reply: String,
+}
+
+impl std::ops::AddAssign for Run {
+    fn add_assign(&mut self, next: Self) {
+        self.took += next.took;
+        self.reply += &next.reply;
+    }
 }
 
 impl<'a> Tool<'a> {
