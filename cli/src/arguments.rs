@@ -184,8 +184,9 @@ pub fn parse(words: &[impl Into<OsString> + Clone]) -> Result<Parsed> {
 /// The grammar with only the verb that `words` seem to name. clap copies each global flag into
 /// every verb, which with all of them takes longer than the command does.
 fn grammar_of_verb(words: &[OsString]) -> Option<clap::Command> {
-    let verbs = Verb::augment_subcommands(clap::Command::new("tabwire"));
-    let verb = words.iter().find_map(|word| verbs.find_subcommand(word))?.clone();
+    let name = words.iter().filter_map(|word| word.to_str()).find(|w| Verb::has_subcommand(w))?;
+    let add_group = Command::grammar_around(name).unwrap_or(Tool::augment_subcommands);
+    let verb = add_group(clap::Command::new("tabwire")).find_subcommand(name)?.clone();
     let root = clap::Command::new("tabwire").no_binary_name(true).subcommand_required(true);
     Some(Globals::augment_args(root).subcommand(verb))
 }

@@ -202,6 +202,15 @@ macro_rules! command_groups {
                 [$($module::$group::ENTRIES),+].into_iter().flatten()
             }
 
+            /// What adds the group of `verb` to a grammar, which is quicker than adding them all.
+            pub fn grammar_around(verb: &str) -> Option<fn(clap::Command) -> clap::Command> {
+                use clap::Subcommand;
+                $(if $module::$group::has_subcommand(verb) {
+                    return Some($module::$group::augment_subcommands);
+                })+
+                None
+            }
+
             pub fn entry(&self) -> $crate::Entry {
                 match self { $(Self::$group(group) => group.entry()),+ }
             }
