@@ -6,7 +6,7 @@ use crate::outline::{Kind, Outline, Style};
 use crate::print::{Viewer, indent};
 use crate::snapshot::leave_out_veiled;
 use crate::{Role, Tree};
-use std::collections::HashSet;
+use foldhash::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 

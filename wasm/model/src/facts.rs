@@ -17,8 +17,8 @@
 //! | `/` | the elements that follow are not part of the tree, and only lend names and states |
 
 use crate::geometry::{Bounds, Scroll};
+use foldhash::HashMap;
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::ops::Range;
 
 const END: char = '\x7f';

@@ -3,7 +3,7 @@
 use crate::geometry::{Bounds, Place};
 use crate::tree::{Entry, Unread};
 use crate::{ElementId, Node, Role, States, Tree};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// What a frame inside the page came to.
 #[derive(Debug)]

@@ -2,8 +2,9 @@
 
 use crate::meaning::Meaning;
 use crate::{DocumentId, ElementId, Node, Tree};
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use tabwire_protocol::{Ref, TabId};
 
 /// How many refs are kept for elements that are no longer in their page's tree. Most are gone for

@@ -5,9 +5,9 @@
 use crate::geometry::{Bounds, Place, Scroll};
 use crate::twins::Twins;
 use crate::{DocumentId, ElementId, Role, States, text};
+use foldhash::HashMap;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 

@@ -1,9 +1,9 @@
 //! Tells like controls apart by the text around them.
 
 use crate::{Node, Role, States, Tree, text};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::ops::Range;
 use tabwire_protocol::text::shorten;
 
@@ -59,7 +59,7 @@ fn between(list: &[u32], range: Range<usize>) -> &[u32] {
 impl Twins {
     fn of(tree: &Tree) -> Self {
         let mut twins = Self::default();
-        let mut by_name = HashMap::new();
+        let mut by_name = HashMap::default();
         for node in tree.nodes().filter(|node| node.is_control()) {
             let key = (node.role(), node.name(), node.clue(), node.is(States::VEILED));
             let group = *by_name.entry(key).or_insert(twins.groups.len());
@@ -359,7 +359,7 @@ fn captions(tree: &Tree, members: &[u32]) -> Vec<String> {
 }
 
 fn repeated(captions: &[String]) -> Vec<usize> {
-    let mut counts: HashMap<&str, u32> = HashMap::new();
+    let mut counts: HashMap<&str, u32> = HashMap::default();
     captions.iter().for_each(|caption| *counts.entry(caption).or_default() += 1);
     (0..captions.len()).filter(|&at| counts[captions[at].as_str()] > 1).collect()
 }

@@ -3,7 +3,7 @@
 
 use crate::outline::{Kind, Line, Outline};
 use crate::{ElementId, Node};
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::hash::Hash;
 
 /// What became of each old line, and where each new one came from.
@@ -69,7 +69,7 @@ impl Pairing {
         if !self.old_of.contains(&None) {
             return;
         }
-        let mut single: HashMap<K, Vec<usize>> = HashMap::new();
+        let mut single: HashMap<K, Vec<usize>> = HashMap::default();
         for (at, line) in old.lines.iter().enumerate().rev().filter(|(at, _)| !self.is_kept[*at]) {
             if let Some(key) = key(old, line) {
                 single.entry(key).or_default().push(at);

@@ -4,7 +4,7 @@ use super::Builder;
 use crate::facts::Flags;
 use crate::geometry::{Bounds, Place};
 use crate::{Role, States};
-use std::collections::HashSet;
+use foldhash::HashSet;
 use std::ops::Range;
 
 const POSITIONED: Flags = Flags::FIXED.union(Flags::ABSOLUTE).union(Flags::STICKY);

@@ -14,7 +14,7 @@ use crate::facts::{Display, Facts, Flags, Kind, Property};
 use crate::geometry::Place;
 use crate::tree::{Entry, Flow};
 use crate::{DocumentId, ElementId, Role, States, Tree, text};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// A tree in the making. Its entries and the facts' nodes have the same indices.
 struct Builder<'f> {
@@ -54,7 +54,7 @@ impl Tree {
             ..Self::default()
         };
         let within = Vec::with_capacity(facts.nodes.len());
-        let mut builder = Builder { facts, tree, within, labels: HashMap::new() };
+        let mut builder = Builder { facts, tree, within, labels: HashMap::default() };
         for node in 0..facts.nodes.len() {
             builder.add(document, node);
         }
