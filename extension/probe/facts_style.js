@@ -21,6 +21,9 @@ const POSITION_FLAGS = new Map([
 
 const FULLY_SHOWN = { opacityProperty: true, visibilityProperty: true };
 
+/** These differ from one element to the next, and sheets do not lay elements out by them. */
+const UNSTYLED_ATTRIBUTES = new Set('id href title rel target src srcset alt lang datetime'.split(' '));
+
 class Styling {
   /** How it is displayed, as the letter that the report gives. */
   code = 'n';
@@ -92,7 +95,7 @@ function stylingOf(element, tag, attributes, parent) {
   let kind = tag + (place < 2 || parent.styling.code === 't' ? place : 2);
   for (const name of attributes) {
     if (name === 'class') kind += unshadowed.getAttribute.call(element, name);
-    else if (name !== 'id' && name !== 'href' && name !== 'title' && name !== 'rel') return new Styling(element, inControl);
+    else if (!UNSTYLED_ATTRIBUTES.has(name)) kind += END + name + END + unshadowed.getAttribute.call(element, name);
   }
   const kinds = (parent.styling.inner ??= new Map());
   const earlier = kinds.get(kind);

@@ -163,11 +163,13 @@ function readField(number) {
 }
 
 /**
- * Leaves the field and comes back, which is what makes Chrome fire `change` and `blur`.
- * @param {HTMLElement} field
+ * Leaves the field and comes back, which is what makes Chrome fire `change` and `blur`, unless
+ * that would close something that the text has brought up.
+ * @param {number} number
  */
-function commitField(field) {
-  if (focusedElement() !== field) return;
+function commitField(number) {
+  const field = elementOf(number);
+  if (!(field instanceof HTMLElement) || focusedElement() !== field || watching?.appeared.length) return;
   field.blur();
   if (focusedElement() === document.body) field.focus({ preventScroll: true });
 }

@@ -10,6 +10,7 @@ use base64::prelude::*;
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
+use std::cell::Cell;
 use tabwire_protocol::commands::scripting::{Eval, Evaluation};
 use tabwire_protocol::{Code, Error, Handler, Result, Target, text};
 
@@ -22,6 +23,8 @@ pub struct Script<'a> {
     cx: &'a Context,
     frame: Frame,
     world: World,
+    /// Whether any value has come as a handle, and so needs releasing.
+    has_handles: Cell<bool>,
 }
 
 impl Handler<Eval> for Context {
@@ -77,7 +80,7 @@ impl<'a> Script<'a> {
         grants::require(cx, &frame, cx.behaviour.needs).await?;
         let world =
             frame.tab.state().frames.main_world(&frame.id).cloned().ok_or_else(page_changed)?;
-        Ok(Self { cx, frame, world })
+        Ok(Self { cx, frame, world, has_handles: false.into() })
     }
 
     /// Runs statements, and gives the last one's value once any promise has settled.
@@ -184,18 +187,21 @@ impl<'a> Script<'a> {
     }
 
     async fn send(&self, method: &'static str, params: Value) -> Result<Evaluated<Value>> {
-        self.frame
-            .tab
-            .send_to(self.world.target.clone(), method, params)
-            .await
-            .map_err(as_page_changed)
+        // Until it has answered, nothing is known of what it will give.
+        let had_handles = self.has_handles.replace(true);
+        let sent = self.frame.tab.send_to(self.world.target.clone(), method, params);
+        let evaluated: Evaluated<Value> = sent.await.map_err(as_page_changed)?;
+        self.has_handles.set(had_handles || evaluated.result.object_id.is_some());
+        Ok(evaluated)
     }
 }
 
 impl Drop for Script<'_> {
     fn drop(&mut self) {
-        let group = json!({ "objectGroup": GROUP });
-        self.frame.tab.tell(self.world.target.clone(), "Runtime.releaseObjectGroup", &group);
+        if self.has_handles.get() {
+            let group = json!({ "objectGroup": GROUP });
+            self.frame.tab.tell(self.world.target.clone(), "Runtime.releaseObjectGroup", &group);
+        }
     }
 }
 

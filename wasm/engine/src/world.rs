@@ -91,6 +91,15 @@ impl Frame {
         decode(name, &self.call(function, encode(arguments)?).await?)
     }
 
+    /// Calls the probe's function `name` if the probe is there, and waits for nothing. Unlike
+    /// [`Frame::probe`], this never attaches again to a tab that has been given up.
+    pub fn tell_probe(&self, name: &str) {
+        let world = self.tab.state().frames.probe_world(&self.id).cloned();
+        let Some(world) = world.filter(|world| world.document.is_some()) else { return };
+        let call = json!({ "expression": format!("{name}()"), "uniqueContextId": world.unique_id });
+        self.tab.tell(world.target, "Runtime.evaluate", &call);
+    }
+
     /// Runs a script of ours, or a pinned library, beside the probe.
     pub async fn extend_probe(&self, source: &str) -> Result<()> {
         let world = self.probe_world().await?;
@@ -189,14 +198,21 @@ impl Frame {
                 json!({ "expression": source, "uniqueContextId": world.unique_id, "silent": true });
             self.run::<Value>(world, "Runtime.evaluate", script)
         };
+        // Another caller may have sent it already, and then this one's call follows it.
+        let is_first = self.tab.update(|state| {
+            let known = state.frames.worlds.iter_mut().find(|it| it.unique_id == world.unique_id);
+            known.is_some_and(|known| !std::mem::replace(&mut known.was_sent_probe, true))
+        });
         // Where the probe is already installed, this fails on its first declaration, harmlessly.
-        let installed = evaluate(&engine().probe_source);
+        let installed = is_first.then(|| evaluate(&engine().probe_source));
         let injected = world.kind == WorldKind::Injected;
         let adopted = evaluate(&format!("adoptDocument({}, {injected})", random())).await;
-        let document = match adopted {
-            Ok(adopted) => adopted.value.and_then(|id| DocumentId::deserialize(id).ok()),
-            Err(error) if error.code == Code::Internal => return installed.await.and(Err(error)),
-            Err(error) => return Err(error),
+        let document = match (adopted, installed) {
+            (Ok(adopted), _) => adopted.value.and_then(|id| DocumentId::deserialize(id).ok()),
+            (Err(error), Some(installed)) if error.code == Code::Internal => {
+                return installed.await.and(Err(error));
+            }
+            (Err(error), _) => return Err(error),
         };
         self.tab.update(|state| {
             state.frames.worlds.retain_mut(|known| {

@@ -101,7 +101,7 @@ pub async fn at(cx: &Context, subject: &Subject) -> Result<Aim> {
     find(cx, subject, false).await
 }
 
-async fn find(cx: &Context, subject: &Subject, must_be_enabled: bool) -> Result<Aim> {
+pub(super) async fn find(cx: &Context, subject: &Subject, must_be_enabled: bool) -> Result<Aim> {
     let mut aim = once(cx, &subject.element, must_be_enabled, false).await?;
     // An element can be on screen in its frame while the frame is not on screen in the page.
     if matches!(aim, Err(NotReady::OutOfReach | NotReady::CoveredBy(_)))

@@ -1,14 +1,13 @@
 //! `click`, `dblclick` and `hover`.
 
-use super::aim::{self, Aim, NotReady};
+use super::aim::{self, NotReady};
+use super::guards::{Gesture, Guards, Landing, Report};
 use super::mouse::Pointer;
 use super::{Subject, despite_its_effect, perform, perform_on};
 use crate::context::Context;
-use crate::frame::Element;
 use crate::observe::Watch;
 use crate::tab_commands;
 use futures_util::future::{try_join, try_join_all};
-use serde::{Deserialize, Serialize};
 use tabwire_protocol::commands::pointer::{Button, Click, Dblclick, Hover};
 use tabwire_protocol::keys::Modifiers;
 use tabwire_protocol::{Code, Error, Handler, Observation, Point, Result, Spot, Target};
@@ -34,64 +33,6 @@ impl Stroke {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Landing {
-    Hit,
-    /// It was pressed, and was elsewhere by the release, so the page saw no click on it.
-    Slipped,
-    /// It landed elsewhere, and was stopped before the page saw it.
-    Missed,
-    Unseen,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Report {
-    landing: Landing,
-    moved: Point,
-    new_tab: Option<String>,
-}
-
-/// What a guard expects the pointer to do to its element.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Gesture {
-    Press,
-    Hover,
-    /// Go into it, since it is a frame.
-    Pass,
-}
-
-/// The probe's guards: one on the element, and one on each frame around it.
-pub struct Guards<'a>(Vec<&'a Element>);
-
-impl<'a> Guards<'a> {
-    pub async fn arm(element: &'a Element, aim: &'a Aim, gesture: Gesture) -> Result<Self> {
-        let frames = if gesture == Gesture::Press { &aim.frames[..] } else { &[] };
-        let passing =
-            try_join_all(frames.iter().map(|frame| frame.probe::<()>("arm", [Gesture::Pass])));
-        try_join(element.probe::<()>("arm", [gesture]), passing).await?;
-        Ok(Self([element].into_iter().chain(frames).collect()))
-    }
-
-    /// What the guards have seen. The element's own report, unless a frame stopped the input.
-    async fn ask(&self, function: &str) -> Result<Report> {
-        let asked = self.0.iter().map(|guard| guard.probe_document::<Report>(function, ()));
-        let mut reports = try_join_all(asked).await?;
-        let stopped = reports.iter().position(|report| report.landing == Landing::Missed);
-        Ok(reports.swap_remove(stopped.unwrap_or(0)))
-    }
-
-    pub async fn landing(&self) -> Result<Landing> {
-        Ok(self.ask("landing").await?.landing)
-    }
-
-    pub async fn disarm(&self) -> Result<Landing> {
-        Ok(self.ask("disarm").await?.landing)
-    }
-}
-
 /// Clicks an element, or fails having changed nothing. Gives a caveat for the reply, or "".
 pub async fn click(
     cx: &Context,
@@ -100,9 +41,7 @@ pub async fn click(
     stroke: Stroke,
 ) -> Result<&'static str> {
     let Subject { element, .. } = subject;
-    let aim = aim::at_enabled(cx, subject).await?;
-    let looking = watch.look_at(&element.frame, Some(element));
-    let (guards, ()) = try_join(Guards::arm(element, &aim, Gesture::Press), looking).await?;
+    let (aim, guards) = Guards::aim(cx, watch, subject, Gesture::Press).await?;
     let pointer = Pointer::new(&element.frame.tab, stroke.modifiers);
     let commitment = cx.commit();
 
@@ -115,7 +54,7 @@ pub async fn click(
     // Alone, a move waits for the next frame; a press that follows it takes it along at once.
     let (_moved, pressed) = (pointer.move_to(aim.point), pointer.press(stroke.button, 1));
     let mut report = match despite_its_effect(pressed.await)? {
-        Some(_) => despite_its_effect(guards.ask("pressLanding").await)?,
+        Some(_) => despite_its_effect(guards.after_press().await)?,
         None => None,
     };
     if let Some(Report { moved, .. }) = &report {
@@ -128,7 +67,7 @@ pub async fn click(
         released = pointer.release(stroke.button, count);
     }
     if despite_its_effect(released.await)?.is_some() {
-        report = despite_its_effect(watch.unless_leaving(guards.ask("disarm")).await)?.or(report);
+        report = despite_its_effect(watch.unless_leaving(guards.disarm()).await)?.or(report);
     }
     match report {
         Some(Report { landing: Landing::Missed, .. }) => {
@@ -184,15 +123,12 @@ impl Handler<Hover> for Context {
         };
         perform_on(self, target, async |watch, subject| {
             let element = &subject.element;
-            let aim = aim::at(self, subject).await?;
-            let looking = watch.look_at(&element.frame, Some(element));
-            let (guards, ()) =
-                try_join(Guards::arm(element, &aim, Gesture::Hover), looking).await?;
+            let (aim, guards) = Guards::aim(self, watch, subject, Gesture::Hover).await?;
             watch.expect_a_late_answer();
             despite_its_effect(
                 Pointer::new(&element.frame.tab, Modifiers::NONE).move_to(aim.point).await,
             )?;
-            match despite_its_effect(guards.disarm().await)? {
+            match despite_its_effect(guards.disarm().await)?.map(|report| report.landing) {
                 Some(Landing::Missed) => Err(NotReady::Moving.error(subject)),
                 Some(Landing::Unseen) => Ok(format!("hovered over {}{UNSEEN}", subject.name)),
                 _ => Ok(format!("hovered over {}", subject.name)),

@@ -1,7 +1,7 @@
 //! `drag`, for widgets that follow the pointer and for HTML5 drag and drop.
 
 use super::aim::{self, NotReady};
-use super::click::{Gesture, Guards, Landing};
+use super::guards::{Gesture, Guards, Landing};
 use super::mouse::Pointer;
 use super::{Subject, despite_its_effect, perform};
 use crate::context::Context;
@@ -114,8 +114,8 @@ async fn pick_up(cx: &Context, watch: &Watch<'_>, pointer: &Pointer, from: &End)
         drop(pointer.move_to(from.point));
         return pointer.press(Button::Left, 1).await.map(drop);
     };
-    let aim = aim::at_enabled(cx, subject).await?;
-    let guards = Guards::arm(&subject.element, &aim, Gesture::Press).await?;
+    let (aim, guards) = Guards::aim(cx, watch, subject, Gesture::Press).await?;
+    // What a drag does to its element is a result, as a pressed look is not.
     watch.look_at(&subject.element.frame, None).await?;
     let commitment = cx.commit();
     drop(pointer.move_to(aim.point));

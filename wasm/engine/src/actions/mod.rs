@@ -7,6 +7,7 @@ mod drag;
 mod entry;
 mod field;
 mod form;
+mod guards;
 mod keyboard;
 mod mouse;
 mod scroll;

@@ -111,11 +111,7 @@ fn stand_back_if_users(tab: &Rc<Tab>) {
         return;
     }
     apply(tab);
-    // Not by way of `probe`, which would attach again to a tab that has been given up.
-    for world in tab.state().frames.worlds.iter().filter(|world| world.document.is_some()) {
-        let call = json!({ "expression": "standBack()", "uniqueContextId": world.unique_id });
-        tab.tell(world.target.clone(), "Runtime.evaluate", &call);
-    }
+    tab.main_frame().with_descendants().iter().for_each(|frame| frame.tell_probe("standBack"));
 }
 
 /// Tells Chrome what has changed.

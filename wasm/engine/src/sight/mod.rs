@@ -12,7 +12,6 @@ use crate::context::Context;
 use crate::frame::Element;
 use crate::tab::Tab;
 use crate::targets;
-use futures_util::future::try_join;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use tabwire_model::{Changes, Look, REPLY_BYTES, Refs, Snapshotting, Viewer};
@@ -33,8 +32,13 @@ pub fn with_viewer<T>(cx: &Context, tab: &Tab, show: impl FnOnce(&mut Viewer) ->
     show(&mut Viewer { refs: &mut cx.session.sight.borrow_mut().refs, tab: tab.id, meanings: None })
 }
 
-async fn look(cx: &Context, tab: &Tab, wanted: Wanted) -> Result<Look> {
-    let (tree, page) = try_join(capture::capture_with(cx, wanted), tab.page()).await?;
+async fn look(cx: &Context, tab: &Rc<Tab>, wanted: Wanted) -> Result<Look> {
+    let tree = capture::capture_with(cx, wanted).await?;
+    let page = if tab.state().scope.is_some() {
+        tab.page().await?
+    } else {
+        tab.page_called(tree.title().to_owned(), tab.main_frame().url())
+    };
     Ok(Look { tree: Rc::new(tree), page })
 }
 

@@ -228,7 +228,16 @@ impl Tab {
         let WorldDescription {
             id, unique_id, origin, aux_data: WorldPlace { frame_id, .. }, ..
         } = context;
-        let world = World { frame: frame_id, kind, origin, target, id, unique_id, document: None };
+        let world = World {
+            frame: frame_id,
+            kind,
+            origin,
+            target,
+            id,
+            unique_id,
+            was_sent_probe: false,
+            document: None,
+        };
         self.update(|state| state.frames.worlds.push(world));
     }
 

@@ -58,6 +58,7 @@ pub struct World {
     /// Only unique within a process.
     pub id: i32,
     pub unique_id: String,
+    pub was_sent_probe: bool,
     /// Set once the probe is installed.
     pub document: Option<DocumentId>,
 }

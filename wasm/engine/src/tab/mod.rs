@@ -120,11 +120,15 @@ impl Tab {
     /// Asks the browser rather than the page, so it answers even when the page is stuck.
     pub async fn page(&self) -> Result<Page> {
         let tab = tabs::get(self.chrome_id()).await.map_err(|_| self.gone("is gone"))?;
+        Ok(self.page_called(tab.title, tab.url))
+    }
+
+    pub fn page_called(&self, title: String, url: String) -> Page {
         // Chrome calls an untitled page by its address, less the scheme.
-        let is_untitled = tab.title.contains(['/', ':', '.'])
-            && tab.url.trim_end_matches('/').ends_with(tab.title.trim_end_matches('/'));
-        let title = if is_untitled { String::new() } else { tab.title };
-        Ok(crate::grants::shown_page(self, Page { tab: self.id, title, url: tab.url }))
+        let is_untitled = title.contains(['/', ':', '.'])
+            && url.trim_end_matches('/').ends_with(title.trim_end_matches('/'));
+        let title = if is_untitled { String::new() } else { title };
+        crate::grants::shown_page(self, Page { tab: self.id, title, url })
     }
 
     pub fn session(&self) -> Option<Rc<Session>> {

@@ -4,7 +4,9 @@ use super::Entry;
 use crate::actions::field::{Field, Kind, Selection};
 use crate::actions::{despite_its_effect, perform_on};
 use crate::context::Context;
+use crate::frame::Element;
 use crate::observe::Watch;
+use futures_util::future::try_join;
 use tabwire_model::readback::{Verdict, judge};
 use tabwire_protocol::commands::fields::Fill;
 use tabwire_protocol::{Code, Error, Handler, Observation, Result, TextInput};
@@ -23,8 +25,7 @@ pub async fn fill(
     if !matches!(kind, Kind::Line | Kind::Area | Kind::Editor | Kind::Picker) {
         return Err(field.wrong_kind("a text field"));
     }
-    field.check_writable(cx).await?;
-    let entry = Entry::begin(cx, watch, field, input).await?;
+    let entry = Entry::begin_if_writable(cx, watch, field, input).await?;
     match kind {
         Kind::Picker => entry.fill_picker().await,
         Kind::Editor => entry.fill_editor().await,
@@ -37,12 +38,17 @@ impl Entry<'_> {
         let before = self.field.prepare(Selection::All).await?;
         self.cx.commit();
         despite_its_effect(self.replace_selection().await)?;
-        let Some(held) = self.held().await? else { return Ok(self.unread("filled")) };
         // Blur closes suggestions, and ends an edit that the page opened for this.
-        let may_blur = !self.field.facts.suggests && !before.by_page && held.appeared.is_empty();
-        if may_blur && held.present {
-            self.ask(async |field| field.probe::<()>("commitField", ()).await).await?;
-        }
+        let may_blur = !self.field.facts.suggests && !before.by_page;
+        let commit = async |field: &Element| {
+            if may_blur {
+                field.probe_document("commitField", [field.id.number]).await
+            } else {
+                Ok(())
+            }
+        };
+        let (held, _) = try_join(self.held(), self.ask(commit)).await?;
+        let Some(held) = held else { return Ok(self.unread("filled")) };
         if self.keys.interruption().is_none() {
             despite_its_effect(self.keys.nudge().await)?;
         }

@@ -12,6 +12,7 @@ use super::keyboard::Keys;
 use crate::context::Context;
 use crate::frame::Element;
 use crate::observe::Watch;
+use futures_util::future::try_join;
 use serde::Deserialize;
 use tabwire_model::readback::{Verdict, became_tags, judge};
 use tabwire_protocol::{Code, Error, Result, TextInput, text};
@@ -50,12 +51,21 @@ impl<'a> Entry<'a> {
         if field.kind() != Kind::Editor && field.kind() != Kind::Area && input.is_from_stream() {
             text.truncate(text.trim_end_matches('\n').len());
         }
-        if secret {
-            element.probe::<()>("markSecret", ()).await?;
-        }
-        watch.look_at(&element.frame, Some(element)).await?;
+        let marked = async { if secret { element.probe("markSecret", ()).await } else { Ok(()) } };
+        try_join(marked, watch.look_at(&element.frame, Some(element))).await?;
         watch.expect_a_late_answer();
         Ok(Self { cx, watch, field, keys: Keys::of(&element.frame.tab), text, secret })
+    }
+
+    /// As [`Entry::begin`], in the round trip that checks that a person could write in the field.
+    async fn begin_if_writable(
+        cx: &'a Context,
+        watch: &'a Watch<'a>,
+        field: &'a Field,
+        input: &TextInput,
+    ) -> Result<Self> {
+        let begun = try_join(field.check_writable(cx), Self::begin(cx, watch, field, input));
+        Ok(begun.await?.1)
     }
 
     /// Makes a call that is safe to repeat, even if a password manager's menu cuts in. `None` if

@@ -84,8 +84,7 @@ impl Handler<Type> for Context {
             if !matches!(field.kind(), Kind::Line | Kind::Area | Kind::Editor) {
                 return Err(field.wrong_kind("a field that takes typing"));
             }
-            field.check_writable(self).await?;
-            Entry::begin(self, watch, &field, &command.input).await?.type_at_end().await
+            Entry::begin_if_writable(self, watch, &field, &command.input).await?.type_at_end().await
         })
         .await
     }
