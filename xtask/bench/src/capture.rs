@@ -1,17 +1,31 @@
 //! What tabwire's presence in a tab adds to a page load, by the page's own clock.
 
+use std::time::Duration;
 use tabwire_harness::{Response, Rig, eventually, json};
 
 const SCRIPTS: usize = 50;
 
-/// Run this before agent-browser connects, since that attaches to every tab.
 pub fn markdown(rig: &Rig, runs: u32) -> String {
-    rig.route("/capture/script*", |_| {
+    let rows = [0, 40].map(|latency| {
+        let [ours, plain] = load_times(rig, runs, Duration::from_millis(latency));
+        format!("| {latency} | {ours:.1} | {plain:.1} | {:.3} |\n", ours / plain)
+    });
+    format!(
+        "\n### Loading a page of {SCRIPTS} scripts, each of which logs\n\n\
+         | The server's delay, ms | tabwire's tab, ms | A plain tab, ms | Ratio |\n|--:|--:|--:|--:|\n{}",
+        rows.concat()
+    )
+}
+
+/// The medians in tabwire's tab and in a plain one.
+fn load_times(rig: &Rig, runs: u32, latency: Duration) -> [f64; 2] {
+    rig.route("/capture/script*", move |_| {
         Response::script(
             "console.log('loaded', { from: document.currentScript.src });
             document.write('<p>A row with <a href=/>a link</a></p>'.repeat(40));",
         )
         .header("Cache-Control", "no-store")
+        .after(latency)
     });
     let scripts: String =
         (0..SCRIPTS).map(|n| format!("<script src=/capture/script{n}></script>")).collect();
@@ -29,6 +43,7 @@ pub fn markdown(rig: &Rig, runs: u32) -> String {
         // An idle session would detach.
         rig.ok("get title");
         for side in if turn % 2 == 0 { [0, 1] } else { [1, 0] } {
+            std::thread::sleep(crate::tools::PAUSE);
             tabs[side].send("Page.navigate", json!({ "url": format!("{}?{turn}", urls[side]) }));
             times[side].push(load_time());
         }
@@ -39,13 +54,8 @@ pub fn markdown(rig: &Rig, runs: u32) -> String {
     }
     let [_, plain_tab] = tabs;
     plain_tab.close();
-    let [ours, plain] = times.map(|mut times| {
+    times.map(|mut times| {
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
-    });
-    format!(
-        "\n### Loading a page of {SCRIPTS} scripts, each of which logs\n\n\
-         | tabwire's tab, ms | A plain tab, ms | Ratio |\n|--:|--:|--:|\n| {ours:.1} | {plain:.1} | {:.3} |\n",
-        ours / plain
-    )
+    })
 }

@@ -1,13 +1,8 @@
 //! What is timed, and the proof that each run did its job.
 
-use crate::tools::{Run, Side, Tool};
+use crate::tools::{self, Run, Side, Tool};
 use clap::ValueEnum;
-use std::time::Duration;
 use tabwire_harness::ref_of;
-
-/// An agent thinks between calls. Without a pause, each run would share the cores with the drawing
-/// of whatever the other tool, or the benchmark itself, has just changed.
-const PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Job {
@@ -47,27 +42,14 @@ impl Job {
     }
 }
 
-/// Each tool's median run. They take turns, and turns at going first.
 pub fn measure(job: Job, tools: &[Tool; 2], path: &str, runs: u32) -> [Run; 2] {
     let targets = tools.each_ref().map(|tool| prepare(job, tool, path));
-    let mut timed = [Vec::new(), Vec::new()];
-    for turn in 0..=runs {
-        for side in if turn % 2 == 0 { [0, 1] } else { [1, 0] } {
-            let run = attempt(job, &tools[side], path, &targets[side], turn);
-            timed[side].extend((turn > 0).then_some(run));
-        }
-    }
-    timed.map(|mut runs| {
-        runs.sort_by_key(|run| run.took);
-        runs.swap_remove(runs.len() / 2)
-    })
+    tools::take_turns(runs, |side, turn| attempt(job, &tools[side], path, &targets[side], turn))
 }
 
 /// Opens the page afresh, and returns the ref that the job acts on, if it has one.
 fn prepare(job: Job, tool: &Tool, path: &str) -> String {
-    tool.run(["open", &tool.url(path)]);
-    tool.rig.tab(&tool.url(path)).wait_for("document.readyState === 'complete'");
-    tool.judge(include_str!("controls.js"));
+    tool.open_with_controls(path);
     let label = match job {
         Job::ClickResult | Job::Click => r#"button "Bench button""#,
         Job::Fill => r#"textbox "Bench field""#,
@@ -79,10 +61,7 @@ fn prepare(job: Job, tool: &Tool, path: &str) -> String {
 fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
     let ours = tool.side == Side::Tabwire;
     let with = |line: &str, our_flag: &str| format!("{line} {}", if ours { our_flag } else { "" });
-    let timed = |line: String| {
-        std::thread::sleep(PAUSE);
-        tool.run(line)
-    };
+    let timed = |line: String| tool.run_after_pause(line);
     // Every run meets something new, so that no cached answer can count.
     let mark = format!("Mark{turn}");
     let pressed = format!("Pressed {} times", turn + 1);
@@ -137,7 +116,7 @@ fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
             }
             held("location.href", &url);
             // What is left of this load must not run in the other tool's time.
-            tool.rig.tab(&url).wait_for("document.readyState === 'complete'");
+            tool.wait_for_load();
             run
         }
         Job::Screenshot => {

@@ -5,6 +5,8 @@
 
 mod agreement;
 mod capture;
+mod chart;
+mod commands;
 mod doors;
 mod jobs;
 mod pages;
@@ -38,6 +40,12 @@ struct Options {
     /// Even with --only, time the same calls as processes, in a batch and over MCP
     #[arg(long)]
     doors: bool,
+    /// Also time the other commands that both tools have
+    #[arg(long)]
+    commands: bool,
+    /// Draw the geometric means in this SVG file
+    #[arg(long, value_name = "PATH")]
+    chart: Option<PathBuf>,
     /// Use the WebSocket bridge in place of native messaging
     #[arg(long)]
     bridge: bool,
@@ -68,10 +76,14 @@ fn main() {
     let jobs = if options.only.is_empty() { Job::all() } else { &options.only };
 
     let rig = Rig::builder(&binary).bridge(options.bridge).start();
-    let capture = options.capture.then(|| capture::markdown(&rig, options.runs));
+    // Before agent-browser connects, since it attaches to every tab.
+    let alone = |wanted: bool, table: fn(&Rig, u32) -> String| {
+        if wanted { table(&rig, options.runs) } else { String::new() }
+    };
+    let capture = alone(options.capture, capture::markdown);
+    let growth = alone(options.scale, scale::markdown);
     let tools = Tool::pair(&rig, &binary);
     let mut rows = Vec::new();
-    let mut agreements = Vec::new();
     for (index, page) in pages.iter().enumerate() {
         let path = format!("/saved/{index}");
         rig.serve(&path, page.response());
@@ -90,7 +102,27 @@ fn main() {
             rows.push(Row { job, page, ours, theirs });
         }
     }
-    let growth = if options.scale { scale::markdown(&rig, options.runs) } else { String::new() };
+    let browser = rig.browser().devtools.send("Browser.getVersion", tabwire_harness::json!({}));
+    println!(
+        "{} beside {}, in {} on {} cores. Whole processes; medians of {} runs; o200k tokens.\n",
+        tools[0].version(),
+        tools[1].version(),
+        browser["product"].as_str().unwrap_or("Chromium"),
+        std::thread::available_parallelism().map_or(1, usize::from),
+        options.runs,
+    );
+    print!("{}{capture}{growth}", report::markdown(jobs, &rows));
+    if let Some(path) = &options.chart {
+        let drawn = std::fs::write(path, chart::svg(&report::means(jobs, &rows)));
+        drawn.unwrap_or_else(|error| fail(format!("cannot write --chart: {error}")));
+    }
+    if options.commands {
+        print!("{}", commands::markdown(&tools, options.runs));
+    }
+    if options.doors || options.only.is_empty() {
+        print!("{}", doors::markdown(&tools[0], options.runs));
+    }
+    let mut agreements = Vec::new();
     // Last, since asking for Chrome's tree leaves the browser doing more work on every page.
     for (index, page) in pages
         .iter()
@@ -101,18 +133,5 @@ fn main() {
         agreements.push((page.name.as_str(), agreement));
     }
 
-    let browser = rig.browser().devtools.send("Browser.getVersion", tabwire_harness::json!({}));
-    println!(
-        "{} beside {}, in {} on {} cores. Whole processes; medians of {} runs; o200k tokens.\n",
-        tools[0].version(),
-        tools[1].version(),
-        browser["product"].as_str().unwrap_or("Chromium"),
-        std::thread::available_parallelism().map_or(1, usize::from),
-        options.runs,
-    );
-    print!("{}{growth}{}", report::markdown(jobs, &rows), agreement::markdown(&agreements));
-    if options.doors || options.only.is_empty() {
-        print!("{}", doors::markdown(&tools[0], options.runs));
-    }
-    print!("{}", capture.unwrap_or_default());
+    print!("{}", agreement::markdown(&agreements));
 }

@@ -18,22 +18,31 @@ pub struct Row<'a> {
 
 /// A summary of the typical pages, and then each job on each page.
 pub fn markdown(jobs: &[Job], rows: &[Row]) -> String {
-    let mut summary = String::new();
+    let summary: String = means(jobs, rows)
+        .iter()
+        .map(|(job, ours, theirs)| line(job.title(), *ours, *theirs))
+        .collect();
     let mut details = String::new();
     for &job in jobs {
         let rows: Vec<_> = rows.iter().filter(|row| row.job == job).collect();
         details += &format!("\n### {}\n\n{}", job.title(), head("Page"));
         details.extend(rows.iter().map(|row| line(&row.page.name, row.ours, row.theirs)));
-        let typical: Vec<_> = rows.iter().filter(|row| row.page.typical).collect();
-        if !typical.is_empty() {
-            let ours = mean(typical.iter().map(|row| row.ours));
-            summary += &line(job.title(), ours, mean(typical.iter().map(|row| row.theirs)));
-        }
     }
     if summary.is_empty() {
         return details;
     }
     format!("### Geometric means, without the large table\n\n{}{summary}{details}", head("Job"))
+}
+
+/// Each job's cost on the typical pages: ours, and then theirs.
+pub fn means(jobs: &[Job], rows: &[Row]) -> Vec<(Job, Cost, Cost)> {
+    let of = |&job: &Job| {
+        let typical: Vec<_> =
+            rows.iter().filter(|row| row.job == job && row.page.typical).collect();
+        let side = |cost: fn(&&Row) -> Cost| mean(typical.iter().map(cost));
+        (!typical.is_empty()).then(|| (job, side(|row| row.ours), side(|row| row.theirs)))
+    };
+    jobs.iter().filter_map(of).collect()
 }
 
 fn head(first: &str) -> String {

@@ -5,6 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use tabwire_harness::{Call, Line, Rig, Value, json};
 
+/// An agent thinks between calls. Without a pause, each run would share the cores with the drawing
+/// of whatever the other tool, or the benchmark itself, has just changed.
+pub const PAUSE: Duration = Duration::from_millis(50);
+
 fn beside_manifest(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -84,6 +88,21 @@ impl<'a> Tool<'a> {
         Run { took, reply }
     }
 
+    pub fn run_after_pause(&self, line: impl Line) -> Run {
+        std::thread::sleep(PAUSE);
+        self.run(line)
+    }
+
+    pub fn open_with_controls(&self, path: &str) {
+        self.run(["open", &self.url(path)]);
+        self.wait_for_load();
+        self.judge(include_str!("controls.js"));
+    }
+
+    pub fn wait_for_load(&self) {
+        self.rig.tab(&self.url("/")).wait_for("document.readyState === 'complete'");
+    }
+
     pub fn version(&self) -> String {
         self.call("--version").ok()
     }
@@ -95,6 +114,22 @@ impl Drop for Tool<'_> {
             self.call("close").into_command().output().ok();
         }
     }
+}
+
+/// Each side's median run. They take turns, and turns at going first, and the first turn is not
+/// counted.
+pub fn take_turns(runs: u32, attempt: impl Fn(usize, u32) -> Run) -> [Run; 2] {
+    let mut timed = [Vec::new(), Vec::new()];
+    for turn in 0..=runs {
+        for side in if turn % 2 == 0 { [0, 1] } else { [1, 0] } {
+            let run = attempt(side, turn);
+            timed[side].extend((turn > 0).then_some(run));
+        }
+    }
+    timed.map(|mut runs| {
+        runs.sort_by_key(|run| run.took);
+        runs.swap_remove(runs.len() / 2)
+    })
 }
 
 pub fn count_tokens(rig: &Rig, texts: &[&str]) -> Vec<u64> {
