@@ -43,8 +43,24 @@ function mayBeClock(node) {
   return only instanceof Text && only === (node.lastChild ?? node) && only.length < 30 && /\d/.test(only.data);
 }
 
+/** Chrome holds a new page back for 500 ms after its first frame, unless it paints something. */
+const PAINT_HOLDING = 550;
+let heldUntil = window === top ? Infinity : 0;
+requestAnimationFrame(() => (heldUntil &&= performance.now() + PAINT_HOLDING));
+
+/** While a page is held back, Chrome acknowledges presses and keys, and drops them. */
+async function takesInput() {
+  while (heldUntil && performance.getEntriesByType("paint").length === 0) {
+    const hasLapsed = performance.now() > heldUntil;
+    // The hold ends on a frame. A page that draws none must not be waited on for ever.
+    await drawn();
+    heldUntil = hasLapsed ? 0 : Math.min(heldUntil, performance.now() + PAINT_HOLDING);
+  }
+}
+
 /** @param {Element} [element] */
-function beginWatching(element) {
+async function beginWatching(element) {
+  await takesInput();
   endWatching();
   stepIn();
   const observer = new MutationObserver((records) => {

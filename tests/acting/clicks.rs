@@ -119,6 +119,16 @@ fn a_release_follows_an_icon_that_is_redrawn_under_the_press() {
 }
 
 #[test]
+fn input_reaches_a_new_page_that_has_painted_nothing_yet() {
+    let t = rig!();
+    t.page("<p>The page that Chrome goes on showing");
+    let url =
+        t.serve("/bare", "<div id=bare style='height: 50px' onclick=\"record('bare')\"></div>");
+    t.ok(["batch", &format!("open {url}"), "click #bare"]);
+    assert_eq!(t.recorded(), ["bare"]);
+}
+
+#[test]
 fn the_pointer_stirs_where_it_rests_before_it_picks_another_item() {
     let t = rig!();
     t.page(

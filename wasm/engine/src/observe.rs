@@ -87,6 +87,9 @@ impl<'a> Watch<'a> {
         crate::grants::require(self.cx, frame, self.cx.behaviour.needs).await?;
         self.frame.replace(Some(frame.clone()));
         files::watch_prompts(frame);
+        if frame.parent().is_some() {
+            self.tab.main_frame().probe::<()>("takesInput", ()).await?;
+        }
         match element {
             Some(element) => element.probe("beginWatching", ()).await,
             None => frame.probe("beginWatching", ()).await,
