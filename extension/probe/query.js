@@ -19,6 +19,38 @@ function everyElement(root = document, elements = []) {
   return elements;
 }
 
+/** Skips the commonest elements that cannot have a shadow root. No selector names all that can. */
+const MAY_HOST = ":not(a, td, tr, li, img, b, i, option, path, button, input, br)";
+
+/**
+ * The document and every shadow root in it.
+ * @returns {ParentNode[]}
+ */
+function everyScope() {
+  /** @type {ParentNode[]} */
+  const scopes = [document];
+  for (const scope of scopes) {
+    const hosts = scope.querySelectorAll(MAY_HOST);
+    for (let at = 0; at < hosts.length; at++) {
+      const shadow = shadowRootOf(hosts[at]);
+      if (shadow) scopes.push(shadow);
+    }
+  }
+  return scopes;
+}
+
+/**
+ * Those of `everyElement` that match any of the selectors, found by Chrome where it can order them.
+ * @param {string[]} selectors
+ */
+function elementsMatching(selectors) {
+  const lists = everyScope().flatMap((scope) => selectors.map((css) => [...scope.querySelectorAll(css)]));
+  const found = lists.filter((list) => list.length > 0);
+  if (found.length < 2) return found[0] ?? [];
+  const matched = new Set(found.flat());
+  return everyElement().filter((element) => matched.has(element));
+}
+
 /**
  * The node that holds this one: its parent, or the host of its shadow root.
  * @param {Node} node
@@ -61,7 +93,7 @@ function checkSelectors(selectors) {
  * @param {SelectorStep[][]} selectors
  * @param {Element[]} elements
  */
-function bySelectors(selectors, elements = everyElement()) {
+function bySelectors(selectors, elements = elementsMatching(selectors.flat().map(({ css }) => css))) {
   checkSelectors(selectors);
   const found = selectors.map((steps) => {
     /** @type {Set<Element> | undefined} */
@@ -184,7 +216,7 @@ function byText(wording) {
  */
 function byAttribute(name, wording) {
   const pattern = wordingPattern(wording);
-  return everyElement().flatMap((element) => {
+  return elementsMatching([`[${CSS.escape(name)}]`]).flatMap((element) => {
     const value = unshadowed.getAttribute.call(element, name);
     return value !== null && pattern.test(value) ? [[element, value]] : [];
   });
