@@ -9,8 +9,10 @@ function documentFacts() {
  * @returns {{markup: string, values: string[]}[]}
  */
 function secretFields() {
-  const fields = /** @type {HTMLInputElement[]} */ (everyElement().filter(isSecret));
-  return fields.map((field) => ({ markup: field.outerHTML, values: [field.value, field.defaultValue] }));
+  return elementsMatching(["input, textarea, [contenteditable], [role=textbox], body"]).filter(isSecret).map((field) => {
+    const written = "defaultValue" in field ? String(field.defaultValue) : heldBy(field);
+    return { markup: field.outerHTML, values: [heldBy(field), written] };
+  });
 }
 
 function documentMarkup() {

@@ -47,11 +47,11 @@ function walkRendered(root, skipEditing, writer) {
     enter(element) {
       const style = getComputedStyle(element);
       const tag = unshadowed.localName.call(element);
-      const isDrawn = style.display === "contents" || element.checkVisibility();
+      const isDrawn = unshadowed.checkVisibility.call(element) || style.display === "contents";
       if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return false;
       const isVisible = style.visibility === "visible";
       const closing = writer.enter(element, style);
-      if (OPAQUE_TAGS.has(tag)) {
+      if (OPAQUE_TAGS.has(tag) || knownSecrets.has(element)) {
         if (isVisible && tag.endsWith("frame")) writer.frame(numberOf(element));
         else if (isVisible) writer.text(faceOf(element), false);
         writer.leave(closing);

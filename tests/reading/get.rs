@@ -192,3 +192,15 @@ fn text_spans_shadow_roots_slots_and_frames() {
     assert_eq!(t.ok("get text"), "At the bottom");
     assert_eq!(t.ok("read"), "At the bottom");
 }
+
+#[test]
+fn an_editor_that_was_given_a_secret_keeps_it_from_text_and_markup() {
+    let t = rig!();
+    t.page("<h1 title=Keys>Keys</h1><div id=key contenteditable></div>");
+    t.call("fill #key --env KEY").env("KEY", "opensesame").ok();
+    assert_eq!(t.judge("key.textContent"), "opensesame");
+    for read in ["get text", "get text #key", "get html", "get html #key --outer", "read"] {
+        assert_lacks!(t.ok(read), "opensesame");
+    }
+    assert_eq!(t.ok("get attr h1 title"), "Keys");
+}

@@ -60,10 +60,11 @@ impl Secrets {
         let mut markup = markup.to_owned();
         for field in self.0.iter().filter(|field| field.values.iter().any(|v| !v.is_empty())) {
             let mut masked = self.mask_attributes(&field.markup, true);
-            if let Some((start, _)) =
-                masked.strip_suffix("</textarea>").and_then(|m| m.rsplit_once('>'))
+            // A text area's or an editor's content is its value.
+            if let (Some(opened), Some(closing)) = (masked.find('>'), masked.rfind("</"))
+                && opened < closing
             {
-                masked = format!("{start}>{}</textarea>", escape(&mask(&field.values[1])));
+                masked.replace_range(opened + 1..closing, &escape(&mask(&field.values[1])));
             }
             markup = markup.replace(&field.markup, &masked);
         }
