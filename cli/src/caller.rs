@@ -30,6 +30,11 @@ pub fn current() -> Option<Arc<Caller>> {
     CURRENT.with_borrow(Clone::clone)
 }
 
+/// Has this thread work for the caller of the one that started it.
+pub fn adopt(caller: Option<Arc<Caller>>) {
+    CURRENT.set(caller);
+}
+
 pub struct Caller {
     /// The client was told that this tool only reads, and may have run it without asking its user.
     only_reads: bool,

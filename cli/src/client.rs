@@ -44,6 +44,7 @@ impl Client {
         let mut reply = self.send(self.globals.options(), &command)?;
         let file = reply.file.take();
         let mut report = Report::from(reply);
+        report.notes.extend(crate::notebook::mention(&self.home, &command));
         if let Some(file) = file {
             let viewer = caller::current().filter(|_| files::is_screenshot(&command));
             // A picture that the caller is shown needs no file, unless one was asked for.

@@ -74,6 +74,11 @@ impl Home {
         self.0.join("managed")
     }
 
+    /// Holds a folder of notes for each site that has any.
+    pub fn notes(&self) -> PathBuf {
+        self.0.join("notes")
+    }
+
     pub fn setup_record(&self) -> PathBuf {
         self.0.join("setup.json")
     }
@@ -85,6 +90,15 @@ impl Home {
     pub fn pin(&self, session: &SessionName) -> PathBuf {
         self.pins().join(format!("{}.json", session.file_name()))
     }
+}
+
+/// One path component, distinct for each name even where the file system ignores case.
+pub fn file_name_for(name: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
+        _ => format!("%{byte:02x}"),
+    };
+    name.bytes().map(escape).collect()
 }
 
 pub fn user_home() -> Result<PathBuf> {

@@ -29,13 +29,8 @@ impl SessionName {
         RUNNERS.iter().filter_map(part).collect::<Vec<_>>().join("-").parse().ok()
     }
 
-    /// One path component, distinct for each name even where the file system ignores case.
     pub fn file_name(&self) -> String {
-        let escape = |byte: u8| match byte {
-            b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
-            _ => format!("%{byte:02x}"),
-        };
-        self.0.bytes().map(escape).collect()
+        crate::home::file_name_for(&self.0)
     }
 }
 

@@ -45,6 +45,32 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
+/// Whether the URL looks like a place to sign in.
+pub fn is_sign_in(url: &Url) -> bool {
+    const TERMS: &[&str] = &[
+        "login",
+        "logon",
+        "signin",
+        "signon",
+        "sessionnew",
+        "sessionsnew",
+        "sso",
+        "saml",
+        "idp",
+        "oauth",
+        "oidc",
+        "openid",
+        "auth",
+        "authorize",
+        "authenticate",
+        "anmelden",
+        "connexion",
+    ];
+    let subdomain = url.domain().and_then(|name| name.split('.').next()).unwrap_or_default();
+    let words = crate::text::words(&format!("{subdomain} {}", url.path()));
+    crate::text::find_term(&words, TERMS).is_some()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -65,6 +91,23 @@ mod tests {
         ] {
             assert_eq!(parse(typed).unwrap().as_str(), url);
         }
+    }
+
+    #[test]
+    fn knows_a_place_to_sign_in() {
+        let is_it = |typed| is_sign_in(&parse(typed).unwrap());
+        let places = [
+            "a.example/users/sign_in",
+            "sso.a.example",
+            "a.example/oauth2/v1",
+            "a.example/wp-login.php",
+        ];
+        assert!(places.into_iter().all(is_it));
+        assert!(
+            !["a.example/authors", "a.example/blog-index", "a.example/?q=login"]
+                .into_iter()
+                .any(is_it)
+        );
     }
 
     #[test]

@@ -31,6 +31,8 @@ pub enum Code {
     PageChanged,
     NavigationFailed,
     HttpStatus,
+    /// A crawl found that the user is not logged in.
+    LoggedOut,
     InvalidSelector,
     UnknownRef,
     /// The ref's element is gone, or now means something else.

@@ -39,6 +39,28 @@ pub fn collapse(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The words of a label or of a name in code, in lower case: `doSignOut.php` has four.
+pub fn words(text: &str) -> Vec<String> {
+    let (mut spaced, mut last) = (String::new(), ' ');
+    for letter in text.chars() {
+        if letter.is_uppercase() && last.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+        last = letter;
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+/// Where one of `terms` is among `words`. A term has no spaces, and may be written as two words.
+pub fn find_term(words: &[String], terms: &[&str]) -> Option<usize> {
+    (0..words.len()).find(|&at| {
+        let next = words.get(at + 1).map_or("", String::as_str);
+        let mut rests = terms.iter().filter_map(|term| term.strip_prefix(words[at].as_str()));
+        rests.any(|rest| rest.is_empty() || rest == next)
+    })
+}
+
 /// Whether `text` holds `pattern`, or, if that has a `*`, matches it whole with `*` for anything.
 pub fn matches_pattern(text: &str, pattern: &str) -> bool {
     let Some((first, rest)) = pattern.split_once('*') else { return text.contains(pattern) };

@@ -61,12 +61,24 @@ impl Plan {
         scroll: Option<Scrolling>,
         since: Option<u64>,
     ) -> Result<Look> {
+        self.look_at(client.call(Harvest { scroll, since, ..self.command() })?)
+    }
+
+    /// What to ask of a page, for [`Plan::rows_from`].
+    pub fn command(&self) -> Harvest {
         let is_typed = |field: &Field| matches!(field.kind, Some(Kind::Number | Kind::Date));
         let conventions = self.finds_numbers || self.fields.iter().any(is_typed);
         let (hidden, language) = (self.hidden, self.language.clone());
-        let harvest = Harvest { crop: self.crop(), hidden, conventions, language, scroll, since };
-        let Harvested { url, status, moment, is_loading, sheets, languages, pane } =
-            client.call(harvest)?;
+        Harvest { crop: self.crop(), hidden, conventions, language, scroll: None, since: None }
+    }
+
+    pub fn rows_from(&self, harvested: Harvested) -> Result<Rows> {
+        Ok(self.typed(self.look_at(harvested)?))
+    }
+
+    fn look_at(&self, harvested: Harvested) -> Result<Look> {
+        let Harvested { url, status, moment, is_loading, sheets, languages, pane } = harvested;
+        let conventions = self.command().conventions;
         if let Some(tag) = self.language.as_ref().filter(|_| conventions)
             && !languages.iter().any(|known| known.language == *tag)
         {

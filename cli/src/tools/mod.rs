@@ -4,12 +4,15 @@ mod batch;
 mod browsers;
 mod cdp_url;
 mod config;
+mod crawl;
 mod demo;
 mod doctor;
 mod find;
 mod internal;
 mod manuals;
 mod mcp;
+mod notes;
+mod query;
 mod read;
 mod record;
 mod run;
@@ -63,7 +66,8 @@ tools! {
     "Record and audit": [record::Record],
     "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],
-    "Flows": [run::Run, watch::Watch],
+    "Many pages": [crawl::Crawl, query::Query],
+    "Flows": [run::Run, watch::Watch, notes::Notes],
     "Other programs": [mcp::Mcp, skills::Skills, cdp_url::CdpUrl],
     "Set up": [
         setup::Setup,

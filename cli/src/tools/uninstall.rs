@@ -10,7 +10,7 @@ use tabwire_protocol::{Output, Result};
 /// Remove what `setup` installed, and end any managed browsers
 #[derive(Debug, Args)]
 pub struct Uninstall {
-    /// Also delete managed browsers' profiles, with their logins, and saved screenshots
+    /// Also delete managed browsers' profiles, with their logins, saved screenshots and notes
     #[arg(long)]
     purge: bool,
 }
@@ -43,7 +43,7 @@ impl Run for Uninstall {
         }
         home::remove_folder(&home.bridge())?;
         if self.purge {
-            [home.managed(), home.captures()]
+            [home.managed(), home.captures(), home.notes()]
                 .iter()
                 .try_for_each(|folder| home::remove_folder(folder))?;
         }
@@ -66,8 +66,11 @@ impl fmt::Display for Uninstalled {
             "`setup` had installed nothing here."
         })?;
         self.kept.iter().try_for_each(|path| write!(f, "\nKept {}", path.display()))?;
-        if self.kept.iter().any(|path| path.ends_with("managed") || path.ends_with("captures")) {
-            f.write_str("\n`tabwire uninstall --purge` deletes managed profiles and screenshots.")?;
+        let purged = ["managed", "captures", "notes"];
+        if self.kept.iter().any(|path| purged.iter().any(|name| path.ends_with(name))) {
+            f.write_str(
+                "\n`tabwire uninstall --purge` deletes managed profiles, screenshots and notes.",
+            )?;
         }
         Ok(())
     }

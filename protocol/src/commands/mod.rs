@@ -1,6 +1,7 @@
 //! The command table. Each module is one heading of the help.
 
 pub mod audits;
+pub mod crawling;
 pub mod emulation;
 pub mod fields;
 pub mod files;

@@ -1,5 +1,6 @@
 //! The agent's own scripts.
 
+use super::crawling::Crawler;
 use super::webmcp::Webmcp;
 use crate::definition::command_group;
 use crate::{Behaviour, Definition, Local, Output, Target, TextInput};
@@ -14,6 +15,8 @@ command_group! { Scripting, "Script", [
     Webmcp,
     #[command(hide = true)]
     Relay,
+    #[command(hide = true)]
+    Crawler,
 ]}
 
 /// Run JavaScript in the page, and print the last statement's value

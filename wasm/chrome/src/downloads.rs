@@ -48,6 +48,13 @@ pub async fn discard(id: i32) {
     call::<Ignored>("downloads.erase", [json!({ "id": id })]).await.ok();
 }
 
+/// As [`discard`], and deletes the file if it has been written.
+pub async fn undo(id: i32) {
+    call::<Ignored>("downloads.cancel", [id]).await.ok();
+    call::<Ignored>("downloads.removeFile", [id]).await.ok();
+    discard(id).await;
+}
+
 /// While this lives, a download of one URL that got no response is stopped just before the browser
 /// would ask where to save it. Chrome asks that even of a download that has failed.
 pub struct Trap {
@@ -57,12 +64,21 @@ pub struct Trap {
 
 impl Trap {
     pub fn set(url: String) -> Self {
+        Self::catching(move |item| item.final_url == url && item.mime.is_empty())
+    }
+
+    /// For a download that did get its response, too.
+    pub fn for_any_answer(url: String) -> Self {
+        Self::catching(move |item| item.final_url == url)
+    }
+
+    fn catching(is_it: impl Fn(&Item) -> bool + 'static) -> Self {
         let caught = Rc::new(Cell::new(None));
         let catcher = caught.clone();
         // True promises Chrome a name, which it then waits for.
         let listener = Closure::<dyn Fn(JsValue) -> bool>::new(move |item| {
-            let is_it = |item: &Item| item.final_url == url && item.mime.is_empty();
-            let item = from_js::<Item>(item).ok().filter(is_it).filter(|_| catcher.get().is_none());
+            let item =
+                from_js::<Item>(item).ok().filter(&is_it).filter(|_| catcher.get().is_none());
             item.inspect(|item| catcher.set(Some(item.id))).is_some()
         });
         apply("downloads.onDeterminingFilename.addListener", &Array::of1(listener.as_ref())).ok();

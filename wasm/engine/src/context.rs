@@ -119,6 +119,10 @@ impl Context {
         }
     }
 
+    pub fn take_notes(&self) -> Vec<String> {
+        self.notes.take()
+    }
+
     /// Tells the agent something now, and has its client wait on.
     pub fn progress(&self, text: impl Into<String>) {
         self.client.send(&EngineMessage::Progress { id: self.id, text: text.into() });
@@ -268,7 +272,7 @@ impl Context {
             Some(got_to) => Error { message: format!("{got_to}, then: {error}"), ..error },
             None => error,
         });
-        let mut notes = self.notes.take();
+        let mut notes = self.take_notes();
         notes.extend(self.session.take_news());
         Reply { id: self.id, outcome, notes, page, file: self.file.take() }
     }

@@ -6,6 +6,7 @@ mod actions;
 mod bridge;
 mod clock;
 mod context;
+mod crawler;
 mod debugging;
 mod dialog_commands;
 mod engine;

@@ -4,6 +4,7 @@ use crate::clock::{self, Instant};
 use crate::engine::engine;
 use crate::requests;
 use event_listener::Event;
+use futures_channel::mpsc::UnboundedSender;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
@@ -28,6 +29,8 @@ pub struct Client {
     partial: RefCell<String>,
     /// The requests that are still wanted.
     wanted: RefCell<Vec<u32>>,
+    /// Where the input goes of each request that streams.
+    streams: RefCell<HashMap<u32, UnboundedSender<String>>>,
     changed: Event,
 }
 
@@ -110,8 +113,8 @@ impl Link {
 
     fn client(self: &Rc<Self>, id: u32) -> Rc<Client> {
         let new = || {
-            let (partial, wanted, changed) = Default::default();
-            Rc::new(Client { id, link: Rc::downgrade(self), partial, wanted, changed })
+            let (partial, wanted, streams, changed) = Default::default();
+            Rc::new(Client { id, link: Rc::downgrade(self), partial, wanted, streams, changed })
         };
         self.clients.borrow_mut().entry(id).or_insert_with(new).clone()
     }
@@ -134,7 +137,18 @@ impl Client {
         self.wanted.borrow_mut().push(request);
     }
 
+    /// Takes input for a request. The client holds its first message until it hears this.
+    pub fn open_stream(&self, request: u32, input: UnboundedSender<String>) {
+        self.streams.borrow_mut().insert(request, input);
+        self.send(&EngineMessage::Output { id: request, text: String::new() });
+    }
+
+    pub fn on_input(&self, request: u32, text: String) {
+        _ = self.streams.borrow().get(&request).map(|input| input.unbounded_send(text));
+    }
+
     pub fn stop_wanting(&self, request: u32) {
+        self.streams.borrow_mut().remove(&request);
         self.wanted.borrow_mut().retain(|&wanted| wanted != request);
         self.changed.notify(usize::MAX);
     }

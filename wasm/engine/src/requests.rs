@@ -21,7 +21,7 @@ pub fn receive(client: &Rc<Client>, message: &str) {
                 client.send(&EngineMessage::Reply(reply));
             });
         }
-        Ok(ClientMessage::Input { id, text }) => crate::relay::on_input(client, id, text),
+        Ok(ClientMessage::Input { id, text }) => client.on_input(id, text),
         Ok(ClientMessage::Cancel { id }) => client.stop_wanting(id),
         Err(error) => {
             let hint = "Send it with a tabwire of the same release as the extension.";

@@ -7,6 +7,7 @@ mod agreement;
 mod capture;
 mod chart;
 mod commands;
+mod crawl;
 mod doors;
 mod jobs;
 mod pages;
@@ -58,6 +59,9 @@ struct Options {
     /// Also time a page load in tabwire's tab and in a plain one
     #[arg(long)]
     capture: bool,
+    /// Instead, crawl a shop of this many pages, kill the crawl midway, and resume it
+    #[arg(long, value_name = "PAGES", num_args = 0..=1, default_missing_value = "2000", value_parser = clap::value_parser!(u32).range(40..))]
+    crawl: Option<u32>,
 }
 
 fn main() {
@@ -76,6 +80,9 @@ fn main() {
     let jobs = if options.only.is_empty() { Job::all() } else { &options.only };
 
     let rig = Rig::builder(&binary).bridge(options.bridge).start();
+    if let Some(pages) = options.crawl {
+        return crawl::report(&rig, &binary, pages as usize);
+    }
     // Before agent-browser connects, since it attaches to every tab.
     let alone = |wanted: bool, table: fn(&Rig, u32) -> String| {
         if wanted { table(&rig, options.runs) } else { String::new() }

@@ -3,7 +3,6 @@
 
 mod agent;
 mod faults;
-mod memory;
 
 use agent::{Agent, Claim};
 use clap::Parser;
@@ -93,9 +92,9 @@ fn soak(rig: &Rig, options: &Options) -> Vec<String> {
     let mut caused = Vec::new();
     run_until(half, &mut || caused = faults::cause(rig, options, &sent, half));
     run_until(half + half / 2, &mut || {});
-    let warm = memory::measure(rig);
+    let warm = tabwire_harness::Memory::of(rig);
     run_until(options.commands, &mut || {});
-    let last = memory::measure(rig);
+    let last = tabwire_harness::Memory::of(rig);
 
     println!("{} commands in {:.0?}.", options.commands, began.elapsed());
     println!("Faults caused: {}.", tally(caused));

@@ -1,7 +1,7 @@
 //! `read`: a page as Markdown.
 
 mod excerpt;
-mod markdown;
+pub mod markdown;
 mod tables;
 
 use crate::client::Client;

@@ -46,9 +46,8 @@ pub async fn remove(cx: &Context, pattern: Option<String>) -> Result<String> {
 
 /// Answers a paused request if the session has a say in it, and otherwise hands it back.
 pub fn offer_request(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
-    let is_response =
-        paused.response_status_code.is_some() || paused.response_error_reason.is_some();
-    let Some((method, params)) = (!is_response).then(|| answer(tab, &paused)).flatten() else {
+    let Some((method, params)) = (!paused.is_response()).then(|| answer(tab, &paused)).flatten()
+    else {
         return Some(paused);
     };
     paused.send::<Ignored>(tab, method, params);

@@ -28,6 +28,9 @@ pub struct Begun {
 }
 
 pub fn on_download_begun(tab: &Rc<Tab>, Begun { frame_id, url, suggested_filename }: Begun) {
+    if tab.crawls() {
+        return refuse(url);
+    }
     let taken = tab.state().files.taken_links.iter().position(|taken| *taken == url);
     if let Some(index) = taken {
         tab.update(|state| state.files.taken_links.remove(index));
@@ -58,6 +61,18 @@ pub fn on_download_begun(tab: &Rc<Tab>, Begun { frame_id, url, suggested_filenam
             Some(item) => follow(item, &record).await,
             None => record.fail("the browser did not take it up"),
         }
+    });
+}
+
+/// Undoes a download that a crawled page has begun by itself.
+fn refuse(url: String) {
+    let (trap, began) = (Trap::for_any_answer(url.clone()), Instant::now());
+    spawn_local(async move {
+        // A small file may be written before the trap is in place.
+        if let Some(item) = find(&Ledger::default(), &url, began).await {
+            downloads::undo(item.id).await;
+        }
+        drop(trap);
     });
 }
 

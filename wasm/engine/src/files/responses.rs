@@ -4,18 +4,12 @@
 use super::ledger::{Ledger, MOST_BYTES, Record};
 use super::{browser, claims};
 use crate::tab::{Paused, Tab};
-use base64::prelude::*;
-use serde::Deserialize;
-use serde_json::json;
 use std::rc::Rc;
-use tabwire_chrome::Ignored;
 use tabwire_chrome::downloads::Trap;
 use tabwire_model::download;
 use tabwire_protocol::commands::files::DownloadState;
 use tabwire_protocol::text;
 use url::Url;
-
-const CHUNK_BYTES: usize = 2 << 20;
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -39,10 +33,8 @@ impl From<tabwire_chrome::Error> for Failure {
 
 /// Takes a paused response if it is a download of the agent's, and otherwise hands it back.
 pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
-    let is_response =
-        paused.response_status_code.is_some() || paused.response_error_reason.is_some();
-    let (Some(session), true) = (tab.session(), is_response && paused.resource_type == "Document")
-    else {
+    let is_document = paused.is_response() && paused.resource_type == "Document";
+    let (Some(session), true) = (tab.session(), is_document) else {
         return Some(paused);
     };
     let (url, disposition) = (&paused.request.url, paused.response_header("content-disposition"));
@@ -85,8 +77,7 @@ pub fn offer_response(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
             tab.update(|state| state.files.taken_links.push(paused.request.url.clone()));
         }
         // A body that was cut off just ends, but then its request can no longer be answered.
-        let ended =
-            paused.send::<Ignored>(&tab, "Fetch.failRequest", json!({ "errorReason": "Aborted" }));
+        let ended = paused.abort(&tab);
         match read.and(ended.await.map_err(Failure::from)) {
             Ok(_) => record.end(DownloadState::Ready),
             Err(failure) => record.fail(failure.to_string()),
@@ -125,56 +116,23 @@ async fn read_body(
     ledger: &Ledger,
     record: &Record,
 ) -> Result<(), Failure> {
-    #[derive(Deserialize)]
-    struct Body {
-        stream: String,
-    }
     match (paused.response_status_code, &paused.response_error_reason) {
         (_, Some(reason)) => return Err(Failure::Unanswered(reason.clone())),
         (Some(status @ (204 | 400..)), _) => return Err(Failure::Status(status)),
         _ => {}
     }
-    let body: Body = paused.send(tab, "Fetch.takeResponseBodyAsStream", json!({})).await?;
-    let read = read_stream(tab, paused, &body.stream, ledger, record).await;
-    tab.tell(paused.target.clone(), "IO.close", &json!({ "handle": body.stream }));
-    let received = record.entry.borrow().bytes;
-    record.is_unverified.set(stated_length(paused).is_none());
-    match stated_length(paused) {
-        Some(length) if read.is_ok() && received < length => Err(Failure::Short(received, length)),
-        _ => read,
-    }
-}
-
-async fn read_stream(
-    tab: &Tab,
-    paused: &Paused,
-    stream: &str,
-    ledger: &Ledger,
-    record: &Record,
-) -> Result<(), Failure> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Chunk {
-        data: String,
-        #[serde(default)]
-        base64_encoded: bool,
-        eof: bool,
-    }
-    let next = json!({ "handle": stream, "size": CHUNK_BYTES });
-    loop {
-        let chunk: Chunk = tab.send_raw(paused.target.clone(), "IO.read", &next).await?;
-        let bytes = if chunk.base64_encoded {
-            BASE64_STANDARD.decode(chunk.data).map_err(|_| Failure::Interrupted)?
-        } else {
-            chunk.data.into_bytes()
-        };
+    let mut body = paused.take_body(tab).await?;
+    while let Some(bytes) = body.next_chunk().await? {
         if bytes.len() > ledger.room() {
             ledger.too_large.replace(paused.request.url.clone());
             return Err(Failure::TooLarge);
         }
         record.append(&bytes);
-        if chunk.eof {
-            return Ok(());
-        }
+    }
+    let received = record.entry.borrow().bytes;
+    record.is_unverified.set(stated_length(paused).is_none());
+    match stated_length(paused) {
+        Some(length) if received < length => Err(Failure::Short(received, length)),
+        _ => Ok(()),
     }
 }

@@ -61,13 +61,6 @@ fn find(is_it: impl Fn(&Relay) -> bool) -> Option<Rc<Relay>> {
     RELAYS.with_borrow(|relays| relays.iter().filter_map(Weak::upgrade).find(|relay| is_it(relay)))
 }
 
-pub fn on_input(client: &Rc<Client>, request: u32, text: String) {
-    if let Some(relay) = find(|relay| Rc::ptr_eq(&relay.client, client) && relay.request == request)
-    {
-        _ = relay.calls.unbounded_send(text);
-    }
-}
-
 impl Handler<scripting::Relay> for Context {
     async fn handle(&self, _: scripting::Relay) -> Result<String> {
         if find(|relay| Rc::ptr_eq(&relay.session, &self.session)).is_some() {
@@ -92,8 +85,7 @@ impl Handler<scripting::Relay> for Context {
             relays.retain(|relay| relay.strong_count() > 0);
             relays.push(Rc::downgrade(&relay));
         });
-        // The client holds the script's first message until it hears this.
-        relay.write(String::new());
+        relay.client.open_stream(request, relay.calls.clone());
 
         let answering = incoming.for_each_concurrent(None, |text| relay.answer(self, text));
         let rounds = async {

@@ -42,6 +42,13 @@ async fn restore(name: String, mut record: Record, run: u32, targets: &[Target])
     let (mut left, mut gone, mut returned) = (Vec::new(), Vec::new(), Vec::new());
     for saved in &mut record.tabs {
         match find(saved, is_same_run, targets).await {
+            // Its crawl ended with the last engine.
+            found if saved.custody.crawls && !saved.custody.outlives_session() => {
+                if let Some(found) = found {
+                    _ = tabs::ungroup(found.id).await;
+                    tabs::remove(found.id);
+                }
+            }
             None => gone.push(format!("{} ({})", saved.id, saved.url)),
             // What the user allowed in it ended with that run.
             Some(_) if saved.custody.borrowed && !is_same_run => {

@@ -22,6 +22,8 @@ pub struct Custody {
     pub seen: bool,
     /// It is older than this run of the extension, whose probe missed its earlier edits.
     pub inherited: bool,
+    /// A crawl opened it, and it ends with that crawl.
+    pub crawls: bool,
 }
 
 impl Custody {
@@ -39,6 +41,12 @@ impl Custody {
 pub struct Hold(#[expect(dead_code, reason = "the tab counts the clones")] Rc<()>);
 
 impl Tab {
+    /// Whether it is a crawl's, which the user has not taken over.
+    pub fn crawls(&self) -> bool {
+        let custody = self.state().custody;
+        custody.crawls && !custody.outlives_session()
+    }
+
     /// For work that goes on between commands and needs the debugger.
     pub fn hold(&self) -> Hold {
         Hold(self.state().holds.clone())

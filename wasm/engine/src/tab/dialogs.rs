@@ -118,6 +118,8 @@ impl Tab {
         if is_alert || self.state().dialogs.accepting && grants::holds(&frame, Level::Act) {
             self.announce(format!("{} {dialog}", if is_alert { "closed" } else { "accepted" }));
             self.answer_dialog(true, &dialog.default_prompt);
+        } else if self.crawls() {
+            self.answer_dialog(dialog.kind == Kind::BeforeUnload, "");
         } else {
             self.update(|state| state.dialogs.open = Some(dialog));
         }

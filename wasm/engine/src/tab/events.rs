@@ -116,7 +116,10 @@ impl Tab {
         params: &Payload,
     ) -> Result<()> {
         // An event that the logs cannot read must still reach the tab's own state.
-        let logged = crate::debugging::on_event(self, &target, method, params);
+        let logged = match self.crawls() {
+            true => Ok(()),
+            false => crate::debugging::on_event(self, &target, method, params),
+        };
         match method {
             "Page.javascriptDialogOpening" => self.on_dialog(params.parse()?),
             "Page.javascriptDialogClosed" => self.update(|state| state.dialogs.on_closed()),

@@ -52,6 +52,15 @@ pub struct Paused {
 }
 
 impl Paused {
+    pub fn is_response(&self) -> bool {
+        self.response_status_code.is_some() || self.response_error_reason.is_some()
+    }
+
+    /// Ends the request as if it were cancelled, which leaves its frame as it was.
+    pub fn abort(&self, tab: &Tab) -> Pending<Ignored> {
+        self.send(tab, "Fetch.failRequest", json!({ "errorReason": "Aborted" }))
+    }
+
     /// Empty if the response lacks it.
     pub fn response_header(&self, name: &str) -> &str {
         let header = self.response_headers.iter().find(|h| h.name.eq_ignore_ascii_case(name));
@@ -79,7 +88,13 @@ impl Tab {
 
     /// Offers the request to each purpose in turn. One that takes it must answer it.
     pub(super) fn on_paused(self: &Rc<Self>, target: Option<String>, paused: Paused) {
-        let paused = Paused { target, ..paused };
+        if let Some(paused) = crate::crawler::offer(self, Paused { target, ..paused }) {
+            self.let_through(paused);
+        }
+    }
+
+    /// Lets a request go on, as far as the session's routes and downloads do.
+    pub fn let_through(self: &Rc<Self>, paused: Paused) {
         let paused = crate::debugging::offer_request(self, paused);
         if let Some(paused) = paused.and_then(|paused| crate::files::offer_response(self, paused)) {
             paused.send::<Ignored>(self, "Fetch.continueRequest", json!({}));

@@ -1,6 +1,7 @@
 //! One of a session's tabs, and what DevTools has told us about it.
 
 mod attachment;
+mod body;
 mod custody;
 mod dialogs;
 mod events;
@@ -78,6 +79,8 @@ pub struct State {
     pub presence: crate::user::presence::Presence,
     /// The tab group that it would have to leave to be taken back.
     pub group: Option<tabs::GroupId>,
+    /// Where a crawl's tab sends its documents' requests and responses, while it is on a visit.
+    pub visit: Option<futures_channel::mpsc::UnboundedSender<Paused>>,
     pub sending: Option<crate::grants::Sending>,
     /// Each [`Tab::hold`] has a clone.
     holds: Rc<()>,
@@ -137,7 +140,7 @@ impl Tab {
 
     /// Keeps a line for the session's next reply.
     pub fn announce(&self, line: impl std::fmt::Display) {
-        let Some(session) = self.session.upgrade() else { return };
+        let Some(session) = self.session.upgrade().filter(|_| !self.crawls()) else { return };
         session.announce(if session.current() == Some(self.id) {
             line.to_string()
         } else {

@@ -57,6 +57,11 @@ pub fn decided(action: impl Into<String>, site: Option<Site>) {
     record(None, action.into(), site, (Vec::new(), Outcome::Done));
 }
 
+/// Records one step of a command that works on many sites.
+pub fn did(cx: &Context, action: &str, site: Option<Site>) {
+    record(Some(&cx.session.name), action.to_owned(), site, (Vec::new(), Outcome::Done));
+}
+
 pub fn refused(cx: &Context, level: Level, site: Option<Site>) {
     let action = format!("wanted {level} access");
     record(Some(&cx.session.name), action, site, (Vec::new(), Outcome::Refused));

@@ -1,0 +1,147 @@
+//! Reads a visited page, once its own scripts have drawn it.
+
+use super::Crawl;
+use crate::clock::{self, Instant};
+use crate::context::Context;
+use crate::frame::Frame;
+use crate::grants;
+use crate::tab::{Mark, Stage, State, Tab};
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+use tabwire_protocol::commands::crawling::{Overview, Reading, Seen};
+use tabwire_protocol::commands::harvesting::Harvested;
+use tabwire_protocol::commands::inspecting::Rendered;
+use tabwire_protocol::{Handler, Millis, Result};
+
+/// How long a document's end is waited for. One script that never arrives can hold it up.
+const PARSING: Millis = Millis(10_000);
+/// How long the page's requests are waited for, and how long if they have never been seen to end.
+const REQUESTS: Millis = Millis(5_000);
+const ENDLESS_REQUESTS: Millis = Millis(1_000);
+/// How long a page whose scripts are at work may keep changing.
+const CHANGING: Millis = Millis(1_500);
+/// How long such a page is given to change, if it has nothing to show.
+const EMPTY: Millis = Millis(1_000);
+/// A page with less text than this may be no more than a frame around "Loading…".
+const LITTLE_TEXT: usize = 200;
+const MOST_ENDLESS: usize = 100;
+
+/// The long polls met so far, which would otherwise cost every page the whole wait.
+#[derive(Default)]
+pub struct EndlessRequests(RefCell<HashSet<String>>);
+
+/// `loader` names the document, whose response has just been let through.
+pub async fn read(
+    crawl: &Crawl<'_>,
+    cx: &Context,
+    tab: &Rc<Tab>,
+    loader: String,
+    wanted: &Reading,
+    status: u16,
+) -> Result<Box<Seen>> {
+    let before = tab.state().loading.mark();
+    let has_come = |state: &State| {
+        state.frames.get(&state.frames.main).is_some_and(|main| main.loader_id == loader)
+    };
+    tab.until(|state| has_come(state).then_some(())).await?;
+    let parsed = tab.until(|state| (state.loading.stage >= Stage::Parsed).then_some(()));
+    if clock::within(PARSING.min(Millis(cx.remaining().0 / 2)), parsed).await.transpose()?.is_none()
+    {
+        cx.note("the document had not all arrived");
+    }
+    let page = Page { cx, frame: tab.main_frame(), before, endless: &crawl.endless, wanted };
+    let seen = cx.keep_trying(async || page.read(status).await).await?;
+    // An answer that was cut short leaves a page that only looks whole.
+    match tab.state().loading.failure.as_deref() {
+        Some(reason) => Err(super::visit::failed(reason)),
+        None => Ok(seen),
+    }
+}
+
+struct Page<'a> {
+    cx: &'a Context,
+    frame: Frame,
+    before: Mark,
+    endless: &'a EndlessRequests,
+    wanted: &'a Reading,
+}
+
+impl Page<'_> {
+    async fn read(&self, status: u16) -> Result<Box<Seen>> {
+        let (mut overview, was_waited_for) = self.overview().await?;
+        let mut rows = self.rows().await?;
+        let has_little_text = overview.text_length.is_some_and(|length| length < LITTLE_TEXT);
+        let has_none = |rows: &Harvested| rows.sheets.iter().all(|sheet| sheet.records.is_empty());
+        let is_empty = has_little_text || rows.as_ref().is_some_and(has_none);
+        if is_empty && was_waited_for && !self.stays_still().await? {
+            overview = self.overview().await?.0;
+            rows = self.rows().await?;
+        }
+        for inner in self.frame.with_descendants().into_iter().skip(1) {
+            if grants::site_of(&inner) == grants::site_of(&self.frame) {
+                let taken = inner.probe::<(Overview, bool)>("overview", (0, 0));
+                let found = inner.unless_stuck(taken).await;
+                overview.links.extend(found.into_iter().flat_map(|(inner, _)| inner.links));
+            }
+        }
+        let document = match self.wanted.document {
+            true => Some(self.cx.handle(Rendered {}).await?),
+            false => None,
+        };
+        let (url, notes) = (self.frame.url(), self.cx.take_notes());
+        Ok(Box::new(Seen { url, status, overview, rows, document, notes }))
+    }
+
+    async fn rows(&self) -> Result<Option<Harvested>> {
+        match self.wanted.rows.clone() {
+            Some(command) => self.cx.handle(command).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Whether nothing changes, and nothing is asked for, in the time that an empty page is given.
+    async fn stays_still(&self) -> Result<bool> {
+        let now = self.frame.tab.state().loading.mark();
+        let is_still: bool = self.frame.probe("staysStill", ((), EMPTY)).await?;
+        Ok(is_still && !self.frame.tab.state().loading.has_requested_since(now))
+    }
+
+    /// Looks the page over, and again for as long as it makes requests meanwhile.
+    async fn overview(&self) -> Result<(Overview, bool)> {
+        let (tab, began) = (&self.frame.tab, Instant::now());
+        let settle = self.wanted.settle;
+        self.cx.allow(Millis(self.cx.remaining().0 + settle.unwrap_or_default().0));
+        loop {
+            let has_finished = self.requests_finish(began).await?;
+            let now = tab.state().loading.mark();
+            let taken = self.frame.probe("overview", (settle, CHANGING)).await?;
+            let is_idle = !tab.state().loading.has_requested_since(now);
+            if is_idle || !has_finished || began.elapsed() >= REQUESTS {
+                return Ok(taken);
+            }
+        }
+    }
+
+    async fn requests_finish(&self, began: Instant) -> Result<bool> {
+        let tab = &self.frame.tab;
+        let end_within = async |span: Millis, counts: &dyn Fn(&String) -> bool| {
+            let ended = tab.until(|state| {
+                (!state.loading.unfinished_since(self.before).any(|url| counts(&url))).then_some(())
+            });
+            let left = Millis(span.0.saturating_sub(began.elapsed().0));
+            clock::within(left, ended).await.transpose().map(|ended| ended.is_some())
+        };
+        let is_new = |url: &String| !self.endless.0.borrow().contains(url);
+        if end_within(ENDLESS_REQUESTS, &|_| true).await? {
+            return Ok(true);
+        }
+        end_within(REQUESTS, &is_new).await?;
+        let unfinished: Vec<_> = tab.state().loading.unfinished_since(self.before).collect();
+        unfinished.first().inspect(|url| self.cx.note(format!("it was still loading {url}")));
+        let (has_finished, mut endless) = (unfinished.is_empty(), self.endless.0.borrow_mut());
+        let room = MOST_ENDLESS.saturating_sub(endless.len());
+        endless.extend(unfinished.into_iter().take(room));
+        Ok(has_finished)
+    }
+}
