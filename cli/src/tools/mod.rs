@@ -7,6 +7,7 @@ mod config;
 mod crawl;
 mod demo;
 mod doctor;
+mod extract;
 mod find;
 mod internal;
 mod manuals;
@@ -16,6 +17,7 @@ mod query;
 mod read;
 mod record;
 mod run;
+mod scrape;
 mod serve;
 pub mod sessions;
 mod setup;
@@ -63,6 +65,7 @@ macro_rules! tools {
 
 tools! {
     "Inspect": [read::Read, find::Find],
+    "Extract": [extract::Extract, scrape::Scrape],
     "Record and audit": [record::Record],
     "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],

@@ -9,6 +9,7 @@ mod chart;
 mod commands;
 mod crawl;
 mod doors;
+mod extract;
 mod jobs;
 mod pages;
 mod report;
@@ -56,6 +57,9 @@ struct Options {
     /// Also time tabwire alone on a page of 400,000 elements
     #[arg(long)]
     scale: bool,
+    /// Also time `extract` on 10,000 rows
+    #[arg(long)]
+    extract: bool,
     /// Also time a page load in tabwire's tab and in a plain one
     #[arg(long)]
     capture: bool,
@@ -122,6 +126,9 @@ fn main() {
     if let Some(path) = &options.chart {
         let drawn = std::fs::write(path, chart::svg(&report::means(jobs, &rows)));
         drawn.unwrap_or_else(|error| fail(format!("cannot write --chart: {error}")));
+    }
+    if options.extract {
+        print!("{}", extract::markdown(&rig, options.runs));
     }
     if options.commands {
         print!("{}", commands::markdown(&tools, options.runs));
