@@ -48,6 +48,15 @@ impl Modifiers {
     }
 }
 
+impl fmt::Display for Modifiers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let primary = self.has(Self::PRIMARY).then(|| "ControlOrMeta".to_owned());
+        let keys = self.keys();
+        let names: Vec<_> = primary.into_iter().chain(keys.iter().map(Key::to_string)).collect();
+        f.write_str(&names.join("+"))
+    }
+}
+
 impl FromStr for Modifiers {
     type Err = Error;
 
@@ -250,10 +259,9 @@ impl FromStr for Chord {
 
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.modifiers.has(Modifiers::PRIMARY) {
-            f.write_str("ControlOrMeta+")?;
+        if self.modifiers != Modifiers::NONE {
+            write!(f, "{}+", self.modifiers)?;
         }
-        self.modifiers.keys().iter().try_for_each(|key| write!(f, "{key}+"))?;
         self.key.fmt(f)
     }
 }

@@ -18,6 +18,7 @@ mod message;
 mod numbers;
 mod observation;
 pub mod pairing;
+pub mod phrase;
 mod picture;
 pub mod selector;
 mod spot;

@@ -39,6 +39,11 @@ pub enum Target {
         of: Box<Target>,
         index: i32,
     },
+    /// `text=Refund >> near="1041"`: those whose own row, card or section has the text.
+    Near {
+        of: Box<Target>,
+        text: Wording,
+    },
     /// `#cart >> text=Remove`.
     Within {
         outer: Box<Target>,
@@ -164,7 +169,9 @@ impl Target {
             "css" => Ok(Self::Css(value.to_owned())),
             "xpath" => Ok(Self::XPath(value.to_owned())),
             "role" => Self::parse_role(value),
-            "nth" => Err(malformed("nth= must follow another target and `>>`")),
+            "nth" | "near" => {
+                Err(malformed(format!("{kind}= must follow another target and `>>`")))
+            }
             _ if text.trim_start_matches('(').starts_with('/') => Ok(Self::XPath(text.to_owned())),
             _ if !kind.is_empty() && kind.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
                 Self::by(kind, Wording::parse(value)?)
@@ -227,6 +234,9 @@ impl FromStr for Target {
             return Err(malformed(format!("a target has at most {MOST_PARTS} parts")));
         }
         parts[1..].iter().try_fold(Self::parse_part(parts[0])?, |outer, part| {
+            if let Some(text) = part.strip_prefix("near=") {
+                return Ok(Self::Near { of: Box::new(outer), text: Wording::parse(text)? });
+            }
             let Some(index) = part.strip_prefix("nth=") else {
                 return Ok(outer.holding(Self::parse_part(part)?));
             };
@@ -252,6 +262,7 @@ impl fmt::Display for Target {
                 write!(f, "{}={value}", name.trim_start_matches("data-"))
             }
             Self::Nth { of, index } => write!(f, "{of} >> nth={index}"),
+            Self::Near { of, text } => write!(f, "{of} >> near={text}"),
             Self::Within { outer, inner } => write!(f, "{outer} >> {inner}"),
         }
     }
@@ -283,6 +294,7 @@ mod tests {
             ("form [name=q]", "form [name=q]"),
             ("a[title='x >> y'] >> b", "a[title='x >> y'] >> b"),
             ("css=e5", "css=e5"),
+            ("b >> near='A >> B' >> nth=0", r#"b >> near="A >> B" >> nth=0"#),
         ] {
             assert_eq!(typed.parse::<Target>().unwrap().to_string(), meant);
         }

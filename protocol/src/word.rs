@@ -4,6 +4,9 @@ use crate::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
+/// Starts the name of each variable that stands for a secret in a saved flow.
+pub const SAVED_SECRET: &str = "FLOW_";
+
 /// A shorter secret is likely to be a part of other words by chance.
 const TELLING_CHARS: usize = 4;
 /// Messages cut long text short. This much of a secret's start still counts as the secret.

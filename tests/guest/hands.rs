@@ -9,21 +9,6 @@ const FORM: &str = r#"<style>body>*{position:absolute;left:0;width:300px;height:
     <a id=out style=top:200px href=/elsewhere target=_blank>Out</a>
     <button id=go style=top:300px onclick="record('agent')">Go</button>"#;
 
-/// Clicks with the real pointer, at a point measured from the corner of the front tab's page.
-fn user_clicks(t: &Rig, page: &Inspector, x: &str, y: i32) {
-    let edge = "(outerWidth - innerWidth) / 2";
-    let place = format!(
-        "`${{screenX + {edge} + {x}}} ${{screenY + outerHeight - innerHeight - {edge} + {y}}}`"
-    );
-    let place = page.eval(&place);
-    t.program("xdotool", format!("mousemove {} click 1", place.as_str().unwrap())).ok();
-}
-
-/// Waits until Chrome's debugging bar has slid all the way in.
-fn settle(page: &Inspector) {
-    page.wait_for("(height => new Promise(done => setTimeout(() => done(height === innerHeight), 400)))(innerHeight)");
-}
-
 #[test]
 fn the_agent_gives_way_to_the_user_in_its_own_tab() {
     let t = rig!();
@@ -36,8 +21,8 @@ fn the_agent_gives_way_to_the_user_in_its_own_tab() {
     assert_has!(t.browser().front_url(), "/page/");
     let popup = t.browser().extension_page("popup");
     popup.wait_for_text("It says: “Enter <b>the code</b>”");
-    settle(&page);
-    user_clicks(&t, &page, "50", 50);
+    page.wait_until_still();
+    t.user_clicks(&page, "50", 50);
     page.wait_for("document.activeElement.id === 'code'");
     t.program("xdotool", "key 4 2 Return").ok();
     assert_has!(handoff.wait().ok(), "#in-42");
@@ -59,7 +44,7 @@ fn the_agent_gives_way_to_the_user_in_its_own_tab() {
     assert_eq!(t.take_recorded(), ["agent", "agent"]);
 
     // Their dialog is theirs, and the agent waits for as long as it is open.
-    user_clicks(&t, &page, "50", 150);
+    t.user_clicks(&page, "50", 150);
     t.wait_recorded("asking");
     let mut said = String::new();
     wait_until("the dialog", || {
@@ -80,7 +65,7 @@ fn the_agent_gives_way_to_the_user_in_its_own_tab() {
     assert_eq!(t.take_recorded(), ["answered false", "agent"]);
 
     // So is a tab that they open, and one that they have worked in outlives the session.
-    user_clicks(&t, &page, "20", 210);
+    t.user_clicks(&page, "20", 210);
     t.tab("/elsewhere").wait_for("document.title");
     assert_lacks!(t.ok("tab list") + &t.ok("attach --list"), "Elsewhere");
     t.ok("close");
@@ -118,11 +103,11 @@ fn pause_stop_and_cancel_hold_until_the_user_resumes() {
 
     // The bar's close button cancels as Cancel does, and is always in the same place.
     let own = t.browser().user_tab();
-    settle(&own);
+    own.wait_until_still();
     // Chrome ignores clicks on a bar that has only just appeared.
     wait_until("the user to close the bar", || {
-        user_clicks(&t, &own, "innerWidth - 30", -28);
-        settle(&own);
+        t.user_clicks(&own, "innerWidth - 30", -28);
+        own.wait_until_still();
         badge(&t) == "off"
     });
     drop(own);

@@ -91,6 +91,7 @@ fn in_target(target: Target, variables: &Variables) -> Result<Target> {
         Target::Text(text) => Target::Text(worded(text)?),
         Target::Attribute { name, value } => Target::Attribute { name, value: worded(value)? },
         Target::Nth { of, index } => Target::Nth { of: inner(of)?, index },
+        Target::Near { of, text } => Target::Near { of: inner(of)?, text: worded(text)? },
         Target::Within { outer, inner: part } => {
             Target::Within { outer: inner(outer)?, inner: inner(part)? }
         }

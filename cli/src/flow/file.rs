@@ -91,6 +91,12 @@ fn first_column(text: &str) -> Vec<Cow<'_, str>> {
     rows().map(cell).collect()
 }
 
+/// A flow's first line.
+pub fn heading(has_relative_tabs: bool) -> String {
+    let tabs = if has_relative_tabs { RELATIVE_TABS } else { "" };
+    format!("# {MARK} {FORMAT} {tabs}").trim_end().to_owned()
+}
+
 /// The words as a line of a flow.
 pub fn spelled(words: &[Word]) -> String {
     let quoted = |word: &Word| {

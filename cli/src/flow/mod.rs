@@ -1,12 +1,16 @@
 //! Flows: files of command lines with variables.
 
 mod binding;
+mod draft;
 mod embedding;
 mod file;
 pub mod junit;
 pub mod outcome;
+mod tabs;
 mod variables;
 
 pub use binding::Binder;
+pub use draft::Draft;
 pub use file::{Flow, Line, spelled};
+pub use tabs::Numbering;
 pub use variables::{Assignment, Variables};

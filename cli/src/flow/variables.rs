@@ -3,11 +3,8 @@
 use std::collections::BTreeMap;
 use std::{env, fmt};
 use tabwire_devtools::mask;
-use tabwire_protocol::word::{Piece, Secret, Word, is_variable_name};
+use tabwire_protocol::word::{Piece, SAVED_SECRET, Secret, Word, is_variable_name};
 use tabwire_protocol::{Code, Error, Result};
-
-/// Starts the name of each variable that stands for a secret in a saved flow.
-const SAVED_SECRET: &str = "FLOW_";
 
 /// The text after `--var`. It is taken apart later, since clap would quote it in an error.
 #[derive(Clone)]

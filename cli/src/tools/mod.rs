@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 mod extract;
 mod find;
+mod flow;
 mod internal;
 mod manuals;
 mod mcp;
@@ -70,7 +71,7 @@ tools! {
     "Sessions": [sessions::Session, browsers::Browsers],
     "Many commands": [batch::Batch],
     "Many pages": [crawl::Crawl, query::Query],
-    "Flows": [run::Run, watch::Watch, notes::Notes],
+    "Flows": [run::Run, flow::Flow, watch::Watch, notes::Notes],
     "Other programs": [mcp::Mcp, skills::Skills, cdp_url::CdpUrl],
     "Set up": [
         setup::Setup,

@@ -2,7 +2,7 @@
 
 use crate::arguments::{Globals, Verb};
 use crate::flow::outcome::{self, FlowOutcome, Status, StepOutcome};
-use crate::flow::{self, Assignment, Binder, Flow, Line, Variables, junit};
+use crate::flow::{self, Assignment, Binder, Flow, Line, Numbering, Variables, junit};
 use crate::print::{self, Report};
 use crate::steps::{self, Parser, Step};
 use crate::{client::Client, diversion, files};
@@ -10,6 +10,7 @@ use clap::Args;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+use tabwire_protocol::commands::flows::Deeds;
 use tabwire_protocol::word::{Secret, Word};
 use tabwire_protocol::{Code, Command, Error, Local, Millis, Options, Page, Result, text};
 
@@ -47,6 +48,7 @@ pub struct Run {
 struct Plan {
     file: String,
     steps: Vec<(Line, Step)>,
+    has_relative_tabs: bool,
 }
 
 #[derive(Serialize)]
@@ -113,7 +115,7 @@ impl Run {
                 })?;
                 steps.push((line, step));
             }
-            plans.push(Plan { file, steps });
+            plans.push(Plan { file, steps, has_relative_tabs: flow.has_relative_tabs });
         }
         Ok(plans)
     }
@@ -195,7 +197,11 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    fn run(&mut self, Plan { file, steps }: Plan) -> Result<FlowOutcome> {
+    fn run(&mut self, Plan { file, mut steps, has_relative_tabs }: Plan) -> Result<FlowOutcome> {
+        if has_relative_tabs && !self.asked.dry_run && !self.has_stopped {
+            let numbering = Numbering::from(&self.client.call(Deeds {})?.now);
+            steps.iter_mut().for_each(|(_, step)| numbering.apply(step, self.client.globals.tab));
+        }
         let mut outcomes = Vec::new();
         for (line, step) in steps {
             let mut outcome = StepOutcome {

@@ -56,6 +56,9 @@ struct Sample {
     time: String,
     output: String,
     error: Option<Error>,
+    /// The error, or that a check was false.
+    #[serde(skip)]
+    failure: Option<Error>,
 }
 
 #[derive(Serialize)]
@@ -90,7 +93,7 @@ impl Run for Watch {
                 break None;
             }
             if self.count == Some(tally.runs) {
-                break self.unmet(tally.runs).or(sample.error);
+                break self.unmet(tally.runs).or(sample.failure);
             }
             last = Some(sample);
             std::thread::sleep(next.saturating_duration_since(Instant::now()));
@@ -138,7 +141,7 @@ impl Watch {
         let time = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
         // The same remarks would come with every run.
         report.notes.iter().for_each(|note| print::progress(note));
-        Ok(Sample { run, time, output, error: report.outcome.err() })
+        Ok(Sample { run, time, output, failure: steps::failure(&report), error: report.outcome.err() })
     }
 
     fn is_over(&self, sample: &Sample, tally: &Tally) -> bool {

@@ -117,6 +117,17 @@ pub struct Assignment {
     pub value: String,
 }
 
+impl Assignment {
+    /// What a value means for a checkbox.
+    pub fn switch(value: &str) -> Option<bool> {
+        match value.trim().to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" | "checked" => Some(true),
+            "false" | "no" | "off" | "0" | "unchecked" => Some(false),
+            _ => None,
+        }
+    }
+}
+
 impl FromStr for Assignment {
     type Err = Error;
 

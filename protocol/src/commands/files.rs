@@ -18,10 +18,15 @@ pub struct Upload {
     pub target: Target,
     /// Up to 140 MB in all
     #[arg(required = true, value_name = "PATH")]
-    #[serde(skip)]
+    #[serde(serialize_with = "as_text")]
     pub paths: Vec<PathBuf>,
     #[arg(skip)]
     pub files: Vec<File>,
+}
+
+/// The engine only needs them for a saved flow, and a path that is not text must still upload.
+fn as_text<S: serde::Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
 }
 
 impl Upload {

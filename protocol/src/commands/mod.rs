@@ -6,6 +6,7 @@ pub mod emulation;
 pub mod fields;
 pub mod files;
 pub mod harvesting;
+pub mod flows;
 pub mod inspecting;
 pub mod logs;
 pub mod navigation;
@@ -37,4 +38,5 @@ crate::definition::command_groups! {
     emulation::Emulation,
     audits::Audits,
     sessions::Sessions,
+    flows::Flows,
 }

@@ -1,4 +1,4 @@
-//! The user's hand on the extension's own pages.
+//! The user's hand, on the extension's own pages and on the real pointer.
 
 use crate::{Browser, Inspector, Rig};
 use serde_json::json;
@@ -34,6 +34,17 @@ impl Browser {
 }
 
 impl Rig {
+    /// Clicks with the real pointer. `x` and `y` are expressions in `page`, which is in front, and
+    /// are measured from its corner.
+    #[track_caller]
+    pub fn user_clicks(&self, page: &Inspector, x: &str, y: impl std::fmt::Display) {
+        let edge = "(outerWidth - innerWidth) / 2";
+        let place = page.eval(&format!(
+            "`${{screenX + {edge} + {x}}} ${{screenY + outerHeight - innerHeight - {edge} + {y}}}`"
+        ));
+        self.program("xdotool", format!("mousemove {} click 1", place.as_str().unwrap())).ok();
+    }
+
     /// See [`Browser::grant`].
     #[track_caller]
     pub fn grant(&self, site: &str, level: &str) {
@@ -42,6 +53,12 @@ impl Rig {
 }
 
 impl Inspector<'_> {
+    /// Waits until Chrome's debugging bar has slid all the way in.
+    #[track_caller]
+    pub fn wait_until_still(&self) {
+        self.wait_for("(height => new Promise(done => setTimeout(() => done(height === innerHeight), 400)))(innerHeight)");
+    }
+
     /// Presses the first button that shows `label`, once there is one.
     #[track_caller]
     pub fn press(&self, label: &str) {

@@ -13,6 +13,7 @@ pub mod overrides;
 pub mod raw;
 mod ring;
 pub mod routes;
+pub mod tokens;
 pub mod traffic;
 pub mod values;
 

@@ -19,6 +19,7 @@ pub struct Context {
     pub session: Rc<Session>,
     pub options: Options,
     pub behaviour: Behaviour,
+    pub trace: RefCell<crate::flows::Trace>,
     /// The grant that [`Context::tab`] requires.
     needs: Cell<Level>,
     id: u32,
@@ -50,6 +51,7 @@ impl Context {
             session,
             options,
             behaviour,
+            trace: RefCell::default(),
             needs: behaviour.needs.into(),
             id,
             client,

@@ -14,6 +14,7 @@ mod eval;
 mod expect;
 mod failure;
 mod files;
+mod flows;
 mod frame;
 mod grants;
 mod inspect;

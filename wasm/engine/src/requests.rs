@@ -42,10 +42,14 @@ async fn reply_to(request: Request, client: &Rc<Client>) -> Reply {
     let cut_short = async { Err(clock::race(cx.expires(), cx.is_cancelled()).await) };
     let is_exempt = halt::is_exempt(&command);
     let running = (!is_exempt).then(|| activity::Running::begin(&cx, &mut command));
+    let doing = crate::flows::Doing::begin(&cx, &command);
     let outcome =
         clock::race(halt::govern(&cx, is_exempt, Box::pin(run(&cx, command))), cut_short).await;
     if let Some(running) = running {
         running.end(&cx, &outcome);
+    }
+    if let Some(doing) = doing {
+        doing.end(&cx, &outcome);
     }
     let reply = cx.reply(outcome).await;
     session.save().await;

@@ -2,8 +2,8 @@
 
 use crate::context::Context;
 use crate::frame::{Element, Frame};
-use crate::grants;
 use crate::sight::{self, locate};
+use crate::{flows, grants};
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -35,6 +35,7 @@ pub async fn all(cx: &Context, target: &Target) -> Result<Vec<Match>> {
     let search = match target {
         Target::Ref(reference) => {
             let element = sight::resolve_ref(cx, *reference).await?;
+            flows::found(cx, target, &element).await;
             return Ok(vec![Match { element, shown: true, whole: true }]);
         }
         Target::Nth { of, index } => {
@@ -45,6 +46,7 @@ pub async fn all(cx: &Context, target: &Target) -> Result<Vec<Match>> {
             };
             return Ok(found.into_iter().collect());
         }
+        Target::Near { of, text } => return Box::pin(near(cx, of, text)).await,
         Target::Within { outer, inner } => return Box::pin(within(cx, outer, inner)).await,
         Target::Role { role, name } => {
             return Box::pin(locate::by_role(cx, role, name.as_ref())).await;
@@ -62,6 +64,14 @@ pub async fn all(cx: &Context, target: &Target) -> Result<Vec<Match>> {
     let mut matches = searched.next().transpose()?.unwrap_or_default();
     // An inner frame that cannot be read holds nothing that could be used.
     matches.extend(searched.flatten().flatten());
+    Ok(matches)
+}
+
+async fn near(cx: &Context, of: &Target, text: &Wording) -> Result<Vec<Match>> {
+    let mut matches = all(cx, of).await?;
+    let tree = sight::capture(cx).await?;
+    let landmark = tabwire_model::Landmark::new(&tree, text);
+    matches.retain(|found| tree.find(found.element.id).is_some_and(|node| landmark.is_near(node)));
     Ok(matches)
 }
 
@@ -120,6 +130,9 @@ pub async fn one(cx: &Context, target: &Target) -> Result<Element> {
         Error::new(Code::NotFound, format!("nothing matches {target}"), hint)
     })?;
     grants::require(cx, &element.frame, cx.behaviour.needs).await?;
+    if let Target::Css(_) = target {
+        flows::found(cx, target, &element).await;
+    }
     Ok(element)
 }
 

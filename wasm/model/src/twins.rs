@@ -27,6 +27,12 @@ pub(crate) struct Setting<'t> {
     pub side: Side,
 }
 
+impl Setting<'_> {
+    pub fn is_to_one_side(&self) -> bool {
+        self.side != Side::Around
+    }
+}
+
 #[derive(Debug, Default)]
 struct Group {
     /// The indices of controls that have one role and one name.
@@ -314,7 +320,7 @@ impl<'t> Node<'t> {
     }
 
     /// The name of the nearest heading before it, or of a named container around it.
-    fn section_title(self) -> &'t str {
+    pub(crate) fn section_title(self) -> &'t str {
         let titles = between(&self.twins().titles, 0..self.index()).iter().rev().take(8);
         let mut titles = titles.map(|&index| self.tree().node(index as usize));
         titles

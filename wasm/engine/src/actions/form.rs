@@ -35,17 +35,10 @@ async fn set(
     let value = &assignment.value;
     let kind = field.kind();
     if kind == Kind::Toggle {
-        let on = match value.trim().to_ascii_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" | "checked" => true,
-            "false" | "no" | "off" | "0" | "unchecked" => false,
-            _ => {
-                return Err(Error::new(
-                    Code::Rejected,
-                    format!("{} takes true or false", field.subject.name),
-                    "Write LABEL=true.",
-                ));
-            }
-        };
+        let on = Assignment::switch(value).ok_or_else(|| {
+            let message = format!("{} takes true or false", field.subject.name);
+            Error::new(Code::Rejected, message, "Write LABEL=true.")
+        })?;
         toggle::set(cx, watch, field, on).await
     } else if matches!(kind, Kind::Select | Kind::List) || field.facts.role == "combobox" {
         select::choose(cx, watch, field, std::slice::from_ref(value), false).await

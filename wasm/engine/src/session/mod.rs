@@ -27,6 +27,7 @@ pub struct Session {
     /// Held by the command whose turn it is.
     pub queue: Mutex<()>,
     pub sight: RefCell<Sight>,
+    pub history: crate::flows::History,
     pub downloads: crate::files::Ledger,
     pub debugging: crate::debugging::SessionDebugging,
     tabs: RefCell<Vec<Rc<Tab>>>,
@@ -91,11 +92,16 @@ impl Session {
     fn forget(&self) {
         self.was_closed.set(true);
         self.erase();
+        self.history.erase(self);
         engine().remove_session(self);
     }
 
     pub fn tabs(&self) -> Vec<Rc<Tab>> {
         self.tabs.borrow().clone()
+    }
+
+    pub fn tabs_opened(&self) -> u32 {
+        self.tabs_opened.get()
     }
 
     pub fn current(&self) -> Option<TabId> {

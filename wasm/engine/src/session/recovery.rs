@@ -65,6 +65,7 @@ async fn restore(name: String, mut record: Record, run: u32, targets: &[Target])
             }
         }
     }
+    session.history.restore(&session).await;
     let has_refs = is_same_run && session.take_back_refs().await;
     session.sight.borrow_mut().refs.skip_to(record.ref_ceiling);
 

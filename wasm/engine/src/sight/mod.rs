@@ -46,6 +46,11 @@ fn last_look(cx: &Context, tab: &Tab) -> Option<Look> {
     cx.session.sight.borrow().last_looks.get(&tab.id).cloned()
 }
 
+/// The page as the agent last saw it.
+pub fn last_tree(cx: &Context, tab: &Tab) -> Option<Rc<tabwire_model::Tree>> {
+    Some(cx.session.sight.borrow().last_looks.get(&tab.id)?.tree.clone())
+}
+
 /// Makes `look` the one that later changes are told against, and forgets what has gone for good.
 fn remember(cx: &Context, tab: &Tab, look: Look) {
     tab.update(|state| state.scrolled_to_act = false);

@@ -2,11 +2,11 @@
 
 use super::frame_tree::FrameRecord;
 use super::{FrameId, Health, Stage, State, Tab, World, WorldKind};
-use crate::files;
 use crate::frame::Frame;
 use crate::grants;
 use crate::user::presence;
 use crate::world::MADE_WORLD;
+use crate::{files, flows};
 use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
@@ -120,6 +120,7 @@ impl Tab {
             true => Ok(()),
             false => crate::debugging::on_event(self, &target, method, params),
         };
+        flows::on_event(self, method, params);
         match method {
             "Page.javascriptDialogOpening" => self.on_dialog(params.parse()?),
             "Page.javascriptDialogClosed" => self.update(|state| state.dialogs.on_closed()),
@@ -141,6 +142,10 @@ impl Tab {
             "Page.downloadWillBegin" => files::on_download_begun(self, params.parse()?),
             "Page.fileChooserOpened" => files::on_chooser_opened(self, params.parse()?),
             "Runtime.bindingCalled" => match params.parse::<files::Called>()? {
+                // A press is an array, and what the user does during a recording is an object.
+                called if called.name == presence::BINDING && called.payload.starts_with('{') => {
+                    flows::on_report(self, &called.payload);
+                }
                 called if called.name == presence::BINDING => self.on_pressed(&called.payload),
                 called => files::on_notice(self, target, called),
             },

@@ -46,6 +46,7 @@ impl<'a> Entry<'a> {
     ) -> Result<Self> {
         let element = &field.subject.element;
         let secret = input.is_secret() || (field.facts.secret && !cx.options.reveal);
+        crate::flows::entering(cx, element, input, field.facts.secret);
         let mut text = input.as_str().replace("\r\n", "\n");
         // `echo` and editors end their last line, and a one-line field would make that a space.
         if field.kind() != Kind::Editor && field.kind() != Kind::Area && input.is_from_stream() {

@@ -1,0 +1,175 @@
+//! `flow record`, with the real pointer and keyboard, which xdotool works.
+
+use crate::{commands, read};
+use tabwire_harness::*;
+
+const SIGN: &str = "document.querySelector('[data-tabwire=recording]')?.checkVisibility()";
+
+/// The frame is another site's, and has a twin of the page's own button.
+fn sign_in(t: &Rig, release: u32) -> String {
+    let frame = t.url_on("127.0.0.1", "/frame");
+    format!(
+        r#"<form action=/orders method=post style="margin-top: 40px">
+        <label>Email <input name=email id=e{release}></label>
+        <label>Password <input name=pw type=password></label>
+        <label>Country <select name=country><option>Chile<option>Peru</select></label>
+        <label><input type=checkbox name=keep> <span>Remember me</span></label> <button>Sign in</button></form>
+        <section><h2>Cookies</h2><button type=button onclick="record('cookies')">Accept</button></section>
+        <iframe src="{frame}"></iframe>"#
+    )
+}
+
+const FRAME: &str = r#"<button style="position: fixed; inset: 0; width: 100%; height: 100%" onclick="record('terms')">Accept</button><h2>Terms</h2>"#;
+const ORDERS: &str = r#"<ul style="margin-top: 40px">
+    <li>Lamp <button onclick="record('lamp')">Remove</button>
+    <li>Desk <button id=desk onpointerdown="parentNode.remove(); record('desk')">Remove</button></ul>
+    <a href=/done>Finish</a>"#;
+
+fn user_clicks(t: &Rig, page: &Inspector, selector: &str) {
+    let middle = |start: &str, size: &str| {
+        let element = format!("document.querySelector({})", json!(selector));
+        format!(
+            "(box => Math.round(box.{start} + box.{size} / 2))({element}.getBoundingClientRect())"
+        )
+    };
+    t.user_clicks(page, &middle("x", "width"), middle("y", "height"));
+}
+
+fn start(t: &Rig, line: &str) -> Running {
+    let running = t.spawn(line);
+    wait_until("the hand-over", || running.stderr().contains("handed t1"));
+    running
+}
+
+#[test]
+fn what_the_user_does_by_hand_replays() {
+    let t = rig!();
+    t.serve("/frame", FRAME);
+    t.serve("/orders", ORDERS);
+    t.serve("/done", "<h1>Done</h1>");
+    let typed = t.serve("/typed", "<h1>Typed</h1>");
+    let page = t.browser().user_opens(&t.serve("/sign-in", sign_in(&t, 1)));
+    page.wait_for("document.readyState === 'complete' && frames.length");
+    let popup = t.browser().extension_page("popup");
+    popup.press("Share");
+    t.ok("attach");
+    t.browser().worker().eval(
+        "globalThis.heard = ''; chrome.debugger.onEvent.addListener((_, name, event) => {
+            if (name === 'Runtime.bindingCalled') heard += event.payload })",
+    );
+
+    let recording = start(&t, "flow record hand.flow");
+    page.wait_for(SIGN);
+    popup.wait_for_text("is being recorded");
+    page.wait_until_still();
+    let xdotool = |line: &str| t.program("xdotool", line).ok();
+    user_clicks(&t, &page, "section button");
+    t.wait_recorded("cookies");
+    user_clicks(&t, &page, "iframe");
+    t.wait_recorded("terms");
+    user_clicks(&t, &page, "span");
+    user_clicks(&t, &page, "[name=email]");
+    page.wait_for("document.activeElement.name === 'email'");
+    xdotool("key a d x BackSpace a Tab z q z q 7 Tab Down shift+Tab Return");
+    let posted = t.wait_request("/orders").text();
+    assert_eq!(posted, "email=ada&pw=zqzq7&country=Peru&keep=on");
+    page.wait_for(&format!("location.pathname === '/orders' && {SIGN}"));
+    user_clicks(&t, &page, "#desk");
+    t.wait_recorded("desk");
+    user_clicks(&t, &page, "a");
+    page.wait_for("location.pathname === '/done' && document.readyState === 'complete'");
+    xdotool("key ctrl+l");
+    xdotool(&format!("type {typed}"));
+    xdotool("key Return");
+    page.wait_for(&format!("location.pathname === '/typed' && {SIGN}"));
+    popup.press("Done");
+    recording.wait().says("a run needs FLOW_PASSWORD").ok();
+    page.wait_for(&format!("!{SIGN}"));
+
+    let flow = read(&t, "hand.flow");
+    assert_eq!(
+        commands(&t, &flow),
+        [
+            "open SITE/sign-in",
+            r#"click 'role=button[name="Accept"] >> near="Cookies"'"#,
+            r#"click 'role=button[name="Accept"] >> near="Terms"'"#,
+            r#"check 'label="Remember me"'"#,
+            r#"fill 'label="Email"' ada"#,
+            r#"fill 'label="Password"' ${FLOW_PASSWORD}"#,
+            r#"select 'label="Country"' Peru"#,
+            r#"focus 'label="Password"'"#,
+            "press Enter",
+            r#"click 'role=button[name="Remove"] >> near="Desk"'"#,
+            r#"click 'role=link[name="Finish"]'"#,
+            "open SITE/typed",
+        ]
+    );
+    let heard = t.browser().worker().eval("heard");
+    assert_has!(heard, "ada");
+    assert_lacks!(heard, "zq");
+
+    let by_hand = t.take_recorded();
+    t.serve("/sign-in", sign_in(&t, 2));
+    t.call("--session replay run hand.flow").env("FLOW_PASSWORD", "zqzq7").ok();
+    assert_eq!((t.recorded(), t.requests("/orders")[1].text()), (by_hand, posted));
+    assert_eq!((t.requests("/done").len(), t.requests("/typed").len()), (2, 2));
+}
+
+#[test]
+fn a_recording_hears_only_while_it_runs_and_only_what_is_granted() {
+    let t = rig!();
+    t.fails("flow record").says("tabwire attach");
+    let elsewhere = t.url_on("bank.test", "/bank");
+    t.serve("/bank", "<input aria-label=Amount autofocus>");
+    t.page(format!(
+        r#"<p style="margin-top: 40px"><input aria-label=Name>
+        <button onclick="record('asking'); record('sure ' + confirm('Sure?'))">Ask</button> <a href="{elsewhere}">Bank</a>"#
+    ));
+    let page = t.tab("/page/");
+    page.send("Page.enable", json!({}));
+    let popup = t.browser().extension_page("popup");
+    let hears = "globalThis.heard = 0; chrome.debugger.onEvent.addListener((_, name, event) => {
+        if (name === 'Runtime.bindingCalled' && event.payload.includes('\"act\"')) heard++ })";
+    t.browser().worker().eval(hears);
+    let types = |keys: &str, value: &str| {
+        t.program("xdotool", format!("key {keys}")).ok();
+        page.wait_for(&format!("document.querySelector('input').value === '{value}'"));
+    };
+
+    let declined = start(&t, "flow record declined.flow");
+    page.wait_until_still();
+    user_clicks(&t, &page, "input");
+    page.wait_for("document.activeElement.localName === 'input'");
+    types("a", "a");
+    popup.press("Decline");
+    declined.wait().fails().says("declined");
+    assert!(!t.path("declined.flow").exists());
+    page.wait_for(&format!("!{SIGN}"));
+    types("b", "ab");
+    assert_eq!(t.browser().worker().eval("heard"), 1);
+
+    let recording = start(&t, "flow record stopped.flow");
+    types("c", "abc");
+    user_clicks(&t, &page, "button");
+    t.wait_recorded("asking");
+    // An Escape that came before the dialog, or after it, would be a step of its own.
+    wait_until("the dialog", || {
+        page.try_send("Page.handleJavaScriptDialog", json!({ "accept": false })).is_ok()
+    });
+    t.wait_recorded("sure false");
+    user_clicks(&t, &page, "a");
+    page.wait_for("document.activeElement.ariaLabel === 'Amount'");
+    types("9", "9");
+    assert_eq!(page.eval(&format!("Boolean({SIGN})")), false);
+    t.program("kill", format!("-INT {}", recording.id())).ok();
+    recording.wait().ok();
+    assert_eq!(
+        commands(&t, &read(&t, "stopped.flow"))[1..],
+        [
+            r#"fill 'label="Name"' abc"#,
+            r#"click 'role=button[name="Ask"]'"#,
+            "dialog dismiss",
+            r#"click 'role=link[name="Bank"]'"#,
+        ]
+    );
+}
