@@ -65,6 +65,11 @@ impl Wording {
     }
 
     pub fn matches(&self, candidate: &str) -> bool {
+        // Most candidates are ruled out here, before anything is copied.
+        let first_word = self.text.split([' ', '…']).next().unwrap_or_default();
+        if self.exact && !candidate.contains(first_word) {
+            return false;
+        }
         let candidate = spaced(candidate);
         if !self.exact {
             return candidate.to_lowercase().contains(&self.text.to_lowercase());

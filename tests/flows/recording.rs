@@ -26,6 +26,8 @@ const ORDERS: &str = r#"<ul style="margin-top: 40px">
     <a href=/done>Finish</a>"#;
 
 fn user_clicks(t: &Rig, page: &Inspector, selector: &str) {
+    // Chrome drops input to a page that it has not drawn yet.
+    page.wait_for("performance.getEntriesByName('first-contentful-paint').length");
     let middle = |start: &str, size: &str| {
         let element = format!("document.querySelector({})", json!(selector));
         format!(
@@ -62,6 +64,16 @@ fn what_the_user_does_by_hand_replays() {
     page.wait_for(SIGN);
     popup.wait_for_text("is being recorded");
     page.wait_until_still();
+    if let Ok(path) = std::env::var("SHOT") {
+        t.program(
+            "ffmpeg",
+            format!(
+                "-y -f x11grab -i {} -frames:v 1 {path}",
+                t.environment().iter().find(|it| it.0 == "DISPLAY").unwrap().1
+            ),
+        )
+        .ok();
+    }
     let xdotool = |line: &str| t.program("xdotool", line).ok();
     user_clicks(&t, &page, "section button");
     t.wait_recorded("cookies");
@@ -120,9 +132,12 @@ fn a_recording_hears_only_while_it_runs_and_only_what_is_granted() {
     let t = rig!();
     t.fails("flow record").says("tabwire attach");
     let elsewhere = t.url_on("bank.test", "/bank");
-    t.serve("/bank", "<input aria-label=Amount autofocus>");
+    t.serve("/bank", "Amount <input aria-label=Amount>");
     t.page(format!(
-        r#"<p style="margin-top: 40px"><input aria-label=Name>
+        r#"<p style="margin-top: 40px"><input aria-label=Name> <x-note></x-note>
+        <span role=switch aria-checked=false tabindex=0 onclick="ariaChecked = true; record('dark')">Dark</span>
+        <script>document.querySelector('x-note').attachShadow({{ mode: 'closed' }}).innerHTML =
+            '<div contenteditable role=textbox aria-label=Note style="display: inline-block; width: 90px"></div>'</script>
         <button onclick="record('asking'); record('sure ' + confirm('Sure?'))">Ask</button> <a href="{elsewhere}">Bank</a>"#
     ));
     let page = t.tab("/page/");
@@ -150,6 +165,9 @@ fn a_recording_hears_only_while_it_runs_and_only_what_is_granted() {
 
     let recording = start(&t, "flow record stopped.flow");
     types("c", "abc");
+    t.program("xdotool", "key Tab h Return i").ok();
+    user_clicks(&t, &page, "span");
+    t.wait_recorded("dark");
     user_clicks(&t, &page, "button");
     t.wait_recorded("asking");
     // An Escape that came before the dialog, or after it, would be a step of its own.
@@ -158,6 +176,8 @@ fn a_recording_hears_only_while_it_runs_and_only_what_is_granted() {
     });
     t.wait_recorded("sure false");
     user_clicks(&t, &page, "a");
+    page.wait_for("location.pathname === '/bank' && document.readyState === 'complete'");
+    user_clicks(&t, &page, "input");
     page.wait_for("document.activeElement.ariaLabel === 'Amount'");
     types("9", "9");
     assert_eq!(page.eval(&format!("Boolean({SIGN})")), false);
@@ -167,6 +187,8 @@ fn a_recording_hears_only_while_it_runs_and_only_what_is_granted() {
         commands(&t, &read(&t, "stopped.flow"))[1..],
         [
             r#"fill 'label="Name"' abc"#,
+            r#"fill 'label="Note"' h${U+000A}i"#,
+            r#"check 'label="Dark"'"#,
             r#"click 'role=button[name="Ask"]'"#,
             "dialog dismiss",
             r#"click 'role=link[name="Bank"]'"#,

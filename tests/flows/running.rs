@@ -45,7 +45,10 @@ fn a_flow_is_checked_whole_and_its_values_stay_text() {
     assert_eq!(outcome.says("6 lines passed").ok().trim(), "Results");
     assert_eq!(t.recorded(), [r#"a >> "b""#]);
     assert_eq!(t.tab("/results").eval("new URLSearchParams(location.search).get('q')"), q);
-    assert_eq!(t.tab("/results").eval("[...new URL(document.referrer).searchParams]"), json!([["from", q]]));
+    assert_eq!(
+        t.tab("/results").eval("[...new URL(document.referrer).searchParams]"),
+        json!([["from", q]])
+    );
     assert_eq!(t.call("run -").stdin("get text h1").ok().trim(), "Results");
 }
 

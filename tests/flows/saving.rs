@@ -149,7 +149,8 @@ fn the_history_is_bounded_and_keeps_out_what_may_be_a_secret() {
     assert_has!(flow, "# left out: press", "# left out: eval", "# found by its position", "nth=1");
     assert_eq!(flow.matches("get count").count(), 1);
     assert_lacks!(flow, "Zq", "Z q");
-    assert_eq!(commands(&t, &t.ok("flow save --last 1")), ["open SITE/page/1", "get count button"]);
+    let opening = &commands(&t, &flow)[0];
+    assert_eq!(commands(&t, &t.ok("flow save --last 1")), [opening, "get count button"]);
 
     let fills = (0..10).map(|n| format!("fill textarea {}\n", n.to_string().repeat(16_000)));
     t.call("batch --no-observe").stdin(fills.collect::<String>()).ok();

@@ -141,7 +141,13 @@ impl Watch {
         let time = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
         // The same remarks would come with every run.
         report.notes.iter().for_each(|note| print::progress(note));
-        Ok(Sample { run, time, output, failure: steps::failure(&report), error: report.outcome.err() })
+        Ok(Sample {
+            run,
+            time,
+            output,
+            failure: steps::failure(&report),
+            error: report.outcome.err(),
+        })
     }
 
     fn is_over(&self, sample: &Sample, tally: &Tally) -> bool {

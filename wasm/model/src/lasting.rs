@@ -20,8 +20,7 @@ pub struct Landmark<'w> {
 
 impl<'w> Landmark<'w> {
     pub fn new(tree: &Tree, wording: &'w Wording) -> Self {
-        let start = wording.text.split([' ', '…']).next().filter(|_| wording.exact).unwrap_or("");
-        let says_it = |node: &Node| node.name().contains(start) && wording.matches(node.name());
+        let says_it = |node: &Node| wording.matches(node.name());
         Self { wording, places: tree.nodes().filter(says_it).map(Node::index).collect() }
     }
 
@@ -134,15 +133,32 @@ impl<'t> Node<'t> {
         (is_apt && !self.tree().nodes().any(is_rival)).then_some(Target::Text(text))
     }
 
+    /// Whether `node` is in the section that this title begins, and not merely after its end.
+    fn heads(self, node: Self) -> bool {
+        let is_content = |it: Self| it.is_control() || text::has_words(it.name());
+        let has_more =
+            |outer: &Self| outer.descendants().any(|it| !self.contains(it) && is_content(it));
+        self.contains(node) || self.ancestors().find(has_more).is_some_and(|it| it.contains(node))
+    }
+
+    /// Two headings of one level show a list with no markup around its items, and not a card.
+    fn holds_many_sections(self) -> bool {
+        let headings = self.descendants().take(FURTHEST).filter(|it| it.role() == Role::Heading);
+        let mut levels = headings.map(Node::level);
+        !self.is(States::RECORD) && levels.next().is_some_and(|first| levels.any(|it| it == first))
+    }
+
     /// The texts that go with this node alone, the most telling first.
     fn near_texts(self) -> Vec<&'t str> {
         let settings = [self.setting(), self.record()].into_iter().flatten();
+        let settings = settings.filter(|it| it.is_to_one_side() || !it.scope.holds_many_sections());
         let all = settings.flat_map(|setting| {
             let most = if setting.is_to_one_side() { 1 } else { TEXTS };
             self.texts_in(setting, TEXTS).into_iter().take(most)
         });
+        let title = self.section_title().filter(|title| title.heads(self));
         let mut texts = Vec::new();
-        for text in all.chain([self.section_title()]) {
+        for text in all.chain(title.map(Node::name)) {
             if !text.is_empty() && !texts.contains(&text) {
                 texts.push(text);
             }

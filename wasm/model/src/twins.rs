@@ -319,13 +319,11 @@ impl<'t> Node<'t> {
         between(&self.twins().words, self.index()..self.end()).is_empty()
     }
 
-    /// The name of the nearest heading before it, or of a named container around it.
-    pub(crate) fn section_title(self) -> &'t str {
+    /// The nearest heading before it, or a named container around it.
+    pub(crate) fn section_title(self) -> Option<Self> {
         let titles = between(&self.twins().titles, 0..self.index()).iter().rev().take(8);
         let mut titles = titles.map(|&index| self.tree().node(index as usize));
-        titles
-            .find(|title| title.role() == Role::Heading || title.contains(self))
-            .map_or("", Node::name)
+        titles.find(|title| title.role() == Role::Heading || title.contains(self))
     }
 }
 
@@ -353,7 +351,7 @@ fn captions(tree: &Tree, members: &[u32]) -> Vec<String> {
         return captions;
     }
     for at in repeated(&captions) {
-        let title = shorten(nodes[at].section_title(), CAPTION_CHARS);
+        let title = shorten(nodes[at].section_title().map_or("", Node::name), CAPTION_CHARS);
         if !captions[at].contains(&*title) {
             captions[at] = join(&captions[at], &title);
         }

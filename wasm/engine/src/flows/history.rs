@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use super::{Doing, standpoint};
-use crate::clock::{self, Instant};
+use crate::clock;
 use crate::context::Context;
 use crate::session::Session;
 use serde::{Deserialize, Serialize};
@@ -96,20 +96,20 @@ async fn catch_up(session: Rc<Session>) {
     clock::sleep(Millis(0)).await;
     while !history.ended.borrow().is_empty() {
         history.take_in();
-        let pause = Instant::now();
-        store(&session);
-        // However long the history, storing it takes no more than a twentieth of the worker's time.
-        clock::sleep(Millis(pause.elapsed().0.saturating_mul(20).min(1_000))).await;
+        // A long history is stored less often, so that a quick run of commands is not slowed.
+        let kilobytes = store(&session) >> 10;
+        clock::sleep(Millis(2 * kilobytes as u32)).await;
     }
     history.is_catching_up.set(false);
 }
 
-fn store(session: &Session) {
+/// Gives the size of what it stored.
+fn store(session: &Session) -> usize {
     let kept = &mut *session.history.kept.borrow_mut();
     kept.version = FORMAT;
-    if let Ok(json) = serde_json::to_string(kept) {
-        Area::Session.set(&key(session), &json);
-    }
+    let json = serde_json::to_string(kept).unwrap_or_default();
+    Area::Session.set(&key(session), &json);
+    json.len()
 }
 
 impl Handler<Deeds> for Context {

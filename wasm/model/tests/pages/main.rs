@@ -3,6 +3,7 @@
 //! Each `.txt` file here is a list of cases: `=== title`, a page, `--- flags`, and the snapshot. A
 //! case with two pages around `~~~` gives what changed. Run with `BLESS=1` to rewrite the results.
 
+mod lasting;
 mod markup;
 mod properties;
 
