@@ -95,6 +95,11 @@ fn a_failure_gives_its_line_and_a_screenshot_and_no_secret() {
 
     t.write("wrong.flow", "click a --count ${password}");
     let refused = t.fails(["run", "wrong.flow", "--var", &format!("password={SECRET}")]);
+    let unnamed =
+        "open a.test/?token=${a}&sig=Zq1\nfill #password ${b}\ntype #pin Zq2\nform 'PIN=a Zq3'";
+    t.write("unnamed.flow", unnamed);
+    let dry = t.ok("run unnamed.flow --dry-run --var a=Zq4 --var b=Zq5");
+    assert_has!(dry, "token=${a}&sig=***", "'#password' ${b}", "'#pin' '***'", "'PIN=***'");
     let printed = [stopped, kept_going, run("--dry-run"), run("--dry-run --json"), refused];
     let all: String = printed.iter().map(|it| format!("{}{}", it.stdout, it.stderr)).collect();
     assert_lacks!(all + &junit + &t.ok("flow save"), "Zq", "s3cr");

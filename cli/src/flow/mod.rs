@@ -6,6 +6,7 @@ mod embedding;
 mod file;
 pub mod junit;
 pub mod outcome;
+pub mod secrecy;
 mod tabs;
 mod variables;
 

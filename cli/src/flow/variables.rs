@@ -71,6 +71,22 @@ impl Variables {
         Ok(value)
     }
 
+    /// Makes a secret of each variable that `word` uses as one: as a token in a URL, or as all or a
+    /// part of the text that goes into a field for secrets.
+    pub fn learn_secrets(&mut self, word: &Word, entered: &[String]) -> Result<()> {
+        if word.as_text().is_some() {
+            return Ok(());
+        }
+        let filled = word.filled(|name, _| self.get(name).map(str::to_owned))?;
+        let (masked, is_entered) = (mask::text(&filled), holds_one_of(&filled, entered));
+        for name in word.variables() {
+            if is_entered || !masked.contains(self.get(name)?) {
+                self.require_secret(name)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn get(&self, name: &str) -> Result<&str> {
         self.values.get(name).map(String::as_str).ok_or_else(|| unset(&[name]))
     }
@@ -118,6 +134,12 @@ impl Variables {
         };
         word.pieces().iter().map(shown).collect()
     }
+}
+
+/// Whether `word` is one of the texts, or is `LABEL=` and one of them.
+pub fn holds_one_of(word: &str, texts: &[String]) -> bool {
+    let value = word.split_once('=').map(|(_, value)| value);
+    texts.iter().any(|text| word == text || value == Some(text))
 }
 
 fn unset(names: &[&str]) -> Error {

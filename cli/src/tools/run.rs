@@ -2,7 +2,7 @@
 
 use crate::arguments::{Globals, Verb};
 use crate::flow::outcome::{self, FlowOutcome, Status, StepOutcome};
-use crate::flow::{self, Assignment, Binder, Flow, Line, Numbering, Variables, junit};
+use crate::flow::{self, Assignment, Binder, Flow, Line, Numbering, Variables, junit, secrecy};
 use crate::print::{self, Report};
 use crate::steps::{self, Parser, Step};
 use crate::{client::Client, diversion, files};
@@ -172,6 +172,8 @@ fn prepare(
 ) -> Result<Step> {
     words.iter().try_for_each(|word| variables.check_braces(word))?;
     let mut step = parser.single(&binder.bind(words, variables)?)?;
+    let entered = secrecy::entered(&step.verb);
+    words.iter().try_for_each(|word| variables.learn_secrets(word, &entered))?;
     let names = words.iter().flat_map(Word::variables);
     let secrets: Vec<Secret> = names.filter_map(|name| variables.secret(name).cloned()).collect();
     if let Verb::Browser(command) = &mut step.verb
@@ -206,7 +208,7 @@ impl Runner<'_> {
         for (line, step) in steps {
             let mut outcome = StepOutcome {
                 line: line.number,
-                command: self.shown(&line.words),
+                command: self.shown(&line.words, &secrecy::entered(&step.verb)),
                 status: Status::Skipped,
                 millis: 0,
                 data: None,
@@ -225,9 +227,10 @@ impl Runner<'_> {
     }
 
     /// A dry run shows the values that are no secrets. A report may travel, and has none at all.
-    fn shown(&self, words: &[Word]) -> String {
+    fn shown(&self, words: &[Word], entered: &[String]) -> String {
         let shown = |word: &Word| {
-            let word = if self.asked.dry_run { self.variables.shown(word) } else { word.clone() };
+            let word = secrecy::masked(word, entered);
+            let word = if self.asked.dry_run { self.variables.shown(&word) } else { word };
             word.without(self.variables.secrets())
         };
         flow::spelled(&words.iter().map(shown).collect::<Vec<_>>())
