@@ -163,7 +163,9 @@ function hearInput(target) {
   } else if (field instanceof HTMLInputElement && field.type === "file") {
     reportAct([field, field.labels?.[0]], { kind: "upload" });
   } else if (!field.matches(TOGGLED_INPUTS)) {
-    reportAct([field], { kind: "fill", value: isSecret(field) ? null : heldBy(field) });
+    // An editor ends its text with a line break of its own.
+    const held = () => (field.matches("input, textarea") ? heldBy(field) : heldBy(field).replace(/\n+$/, ""));
+    reportAct([field], { kind: "fill", value: isSecret(field) ? null : held() });
   }
 }
 

@@ -64,16 +64,6 @@ fn what_the_user_does_by_hand_replays() {
     page.wait_for(SIGN);
     popup.wait_for_text("is being recorded");
     page.wait_until_still();
-    if let Ok(path) = std::env::var("SHOT") {
-        t.program(
-            "ffmpeg",
-            format!(
-                "-y -f x11grab -i {} -frames:v 1 {path}",
-                t.environment().iter().find(|it| it.0 == "DISPLAY").unwrap().1
-            ),
-        )
-        .ok();
-    }
     let xdotool = |line: &str| t.program("xdotool", line).ok();
     user_clicks(&t, &page, "section button");
     t.wait_recorded("cookies");
