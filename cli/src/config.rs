@@ -69,7 +69,8 @@ impl ConfigFile {
         if !file.path.exists() {
             return Ok(file);
         }
-        let text = files::read_text(Some(&file.path))?;
+        let text = files::read_text(Some(&file.path))?.replace('\u{a0}', " ");
+        let text = files::first_column(&text).join("\n") + "\n";
         file.document = text.parse().map_err(|cause: toml_edit::TomlError| {
             let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let fault = format!("line {}: {}", before.split('\n').count(), cause.message());

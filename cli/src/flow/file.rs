@@ -1,7 +1,6 @@
 //! The text of a flow file.
 
-use crate::steps;
-use std::borrow::Cow;
+use crate::{files::first_column, steps};
 use tabwire_protocol::word::Word;
 use tabwire_protocol::{Code, Error, Result};
 
@@ -61,34 +60,6 @@ impl Flow {
         }
         Ok(())
     }
-}
-
-/// A spreadsheet saves each line as a row: in quotes if it has any, and with a separator after it
-/// for each column that is empty. No command starts with a quote or a separator, and it is no
-/// accident when every line ends with one.
-fn first_column(text: &str) -> Vec<Cow<'_, str>> {
-    let rows = || text.lines().map(str::trim);
-    let pads_all = |separator: &char| {
-        let mut filled = rows().filter(|row| !row.is_empty());
-        filled.clone().count() > 1 && filled.all(|row| row.ends_with(*separator))
-    };
-    let padding = [',', ';'].into_iter().find(pads_all);
-    let columns = |separator| {
-        let trailing = |row: &str| row.len() - row.trim_end_matches(separator).len();
-        rows().filter(|row| !row.is_empty()).map(trailing).min()
-    };
-    let padding = padding.and_then(columns).unwrap_or(0);
-    let cell = |row| {
-        let row: &str = row;
-        let cell = &row[..row.len().saturating_sub(padding)];
-        let inside = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
-        match inside.filter(|inside| !inside.replace("\"\"", "").contains('"')) {
-            Some(inside) => inside.replace("\"\"", "\"").into(),
-            None if cell.trim_matches([',', ';']).is_empty() => "".into(),
-            None => cell.into(),
-        }
-    };
-    rows().map(cell).collect()
 }
 
 /// A flow's first line.
