@@ -152,7 +152,19 @@ function reportClick(target, event) {
   const isField = field ? matchesCss(field, "input, select, textarea") : isEditor;
   // What is then typed or chosen is the step, unless the click itself opens or does something.
   if (isField && !field?.matches(`${PRESSED_INPUTS}, input[readonly], input[role=combobox]`)) return;
-  reportAct(around, { kind: "click", button, modifiers: heldKeys(event).join("+") });
+  const meant = field ?? comboboxDrawnBy(around);
+  reportAct(meant ? [meant, ...around] : around, { kind: "click", button, modifiers: heldKeys(event).join("+") });
+}
+
+/**
+ * Many comboboxes are a box that is drawn around an input a few pixels wide.
+ * @param {Element[]} around What was clicked, and all that it is inside.
+ */
+function comboboxDrawnBy(around) {
+  const near = around.slice(0, 5);
+  if (near.some((element) => matchesCss(element, "[role]"))) return null;
+  const isLine = (/** @type {Element} */ box) => unshadowed.getBoundingClientRect.call(box).height < 80;
+  return near.filter(isLine).map(fieldOf).find((field) => matchesCss(field, "input[role=combobox]")) ?? null;
 }
 
 /** @param {Element} target */

@@ -33,7 +33,8 @@ fn the_file_reads_the_same_however_it_was_saved_and_keeps_its_comments() {
 
     let text = "\u{feff}# mine\r\n\r\nTimeout = 5000 # slow site\r\nlaunch = \"True\"";
     let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), &wide] {
+    let rows = "# mine;\nTimeout =\u{a0}5000;\n;\n\"launch = \"\"True\"\"\";\n";
+    for bytes in [rows.as_bytes(), text.as_bytes(), &wide] {
         fs::write(&path, bytes).unwrap();
         assert_eq!(t.ok("config list"), "launch = True\ntimeout = 5000");
     }

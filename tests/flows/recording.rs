@@ -185,3 +185,38 @@ fn a_recording_hears_only_while_it_runs_and_only_what_is_granted() {
         ]
     );
 }
+
+#[test]
+fn a_recording_of_real_widgets_brings_about_the_same_state() {
+    let t = rig!();
+    // Each click, and what the page shows once it has taken it.
+    let radix = [
+        ("[aria-label=Fruit]", "[role=option]"),
+        ("[role=option]:last-child", "body:not(:has([role=option]), [style*=none])"),
+        ("label[for=terms]", "#terms[aria-checked=true]"),
+        ("#large", "#large[aria-checked=true]"),
+    ];
+    let react_select = [
+        ("[id$='3-placeholder']", "[role=option]"),
+        ("[role=option]:nth-child(2)", "[class*=multiValue]"),
+    ];
+    for (widget, clicks) in [("radix", &radix[..]), ("react-select", &react_select)] {
+        t.widget(widget);
+        let page = t.tab("/page/");
+        let blank = page.eval("state()");
+        let recording = start(&t, "flow record widget.flow");
+        page.wait_until_still();
+        for (clicked, shown) in clicks {
+            user_clicks(&t, &page, clicked);
+            page.wait_for(&format!("document.querySelector({})", json!(shown)));
+        }
+        let popup = t.browser().extension_page("popup");
+        popup.press("Done");
+        recording.wait().ok();
+        popup.close();
+        let by_hand = page.eval("state()");
+        t.ok("run widget.flow");
+        assert_ne!(by_hand, blank);
+        assert_eq!(page.eval("state()"), by_hand, "{}", read(&t, "widget.flow"));
+    }
+}

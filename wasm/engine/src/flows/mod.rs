@@ -1,14 +1,17 @@
 //! The steps that `flow save` and `flow record` write: what the agent did, and what the user does.
 
+mod doing;
 mod history;
 mod names;
 mod recording;
 mod trace;
 mod transcript;
+mod writer;
 
+pub use doing::Doing;
 pub use history::History;
 pub use recording::{on_event, on_report};
-pub use trace::{Doing, Trace, entering, found};
+pub use trace::{Trace, entering, found};
 
 use crate::grants;
 use crate::session::Session;

@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::frame::Frame;
 use crate::grants;
 use crate::link::Client;
-use crate::tab::{FrameId, Tab};
+use crate::tab::{FrameId, Health, State, Tab};
 use crate::user::halt;
 use futures_util::future::join_all;
 use serde::Deserialize;
@@ -64,7 +64,7 @@ impl Drop for Underway {
         RECORDINGS.with_borrow_mut(|all| all.retain(|it| !Rc::ptr_eq(&it.tab, &self.0)));
         for frame in self.0.main_frame().with_descendants() {
             wasm_bindgen_futures::spawn_local(async move {
-                if frame.tab.state().health == crate::tab::Health::Attached {
+                if frame.tab.state().health == Health::Attached {
                     _ = frame.probe::<()>("stopRecording", ()).await;
                 }
             });
@@ -97,8 +97,7 @@ impl Handler<Witness> for Context {
 async fn keep_listening(tab: &Rc<Tab>) -> Result<String> {
     loop {
         // A new document has a new world, and should be heard from its first moment.
-        let newest =
-            |state: &crate::tab::State| state.frames.worlds.last().map(|it| it.unique_id.clone());
+        let newest = |state: &State| state.frames.worlds.last().map(|it| it.unique_id.clone());
         let known = newest(&tab.state());
         listen(tab).await;
         let has_new_world = tab.until(|state| (newest(state) != known).then_some(()));
@@ -113,10 +112,7 @@ async fn keep_listening(tab: &Rc<Tab>) -> Result<String> {
 async fn listen(tab: &Rc<Tab>) {
     let mut frames = tab.main_frame().with_descendants();
     if !grants::holds(&frames[0], Level::Read) && !frames[0].url().is_empty() {
-        let obstacle = "the session may not read it";
-        with_recording(tab, |it| {
-            it.transcript.leave_out("what was done on another site", obstacle)
-        });
+        with_recording(tab, Recording::on_forbidden_site);
     }
     frames.retain(|frame| halt::current().is_none() && grants::holds(frame, Level::Read));
     let has_frames = frames.len() > 1;
@@ -184,10 +180,10 @@ pub fn on_event(tab: &Tab, method: &str, params: &Payload) {
             }
             "frameStoppedLoading" if is_main => recording.page_is_leaving = false,
             "frameStartedNavigating" if is_main => {
-                if std::mem::take(&mut recording.page_is_leaving) || !is_heard {
-                } else if event.navigation_type.starts_with("reload") {
+                let is_the_users = !std::mem::take(&mut recording.page_is_leaving) && is_heard;
+                if is_the_users && event.navigation_type.starts_with("reload") {
                     recording.transcript.add(&Phrase::new("reload", []), "");
-                } else {
+                } else if is_the_users {
                     recording.on_arrival(event.url);
                 }
             }
@@ -219,12 +215,17 @@ impl Recording {
 
     fn on_arrival(&mut self, url: String) {
         if url.starts_with("about:") {
-        } else if grants::holds_at(&self.tab, &url, Level::Read) {
+            return;
+        }
+        if grants::holds_at(&self.tab, &url, Level::Read) {
             self.transcript.add(&Phrase::new("open", [Part::Address(url)]), "");
         } else {
-            self.transcript
-                .leave_out("what was done on another site", "the session may not read it");
+            self.on_forbidden_site();
         }
+    }
+
+    fn on_forbidden_site(&mut self) {
+        self.transcript.leave_out("what was done on another site", "the session may not read it");
     }
 
     fn learn(&mut self, document: DocumentId, facts: String) {
