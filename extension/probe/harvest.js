@@ -45,11 +45,13 @@ function harvest(request) {
 
   const elements = everyElement();
   const language = (request.language ?? documentLanguage()).toWellFormed();
-  const variesInLanguage = request.conventions && request.language === null;
+  const shadowed = aroundShadowRoots(elements);
+  const mayVary = () => shadowed.size > 0 || document.querySelector(":root [lang]") !== null;
+  const variesInLanguage = request.conventions && request.language === null && mayVary();
   /** @type {Harvesting} */
   const harvesting = {
     request,
-    shadowed: aroundShadowRoots(elements),
+    shadowed,
     language,
     otherLanguages: variesInLanguage ? new Set() : null,
     placeOf: rowPlacer(request.pane),
@@ -143,16 +145,43 @@ function countsAsShown(element) {
  * @returns {HarvestedCell}
  */
 function fieldCell(row, { steps, attribute, every, dated }, harvesting) {
-  let matches = fromElement(row, steps, harvesting.shadowed);
-  if (attribute !== null) matches = matches.filter((element) => attributeOf(element, attribute) !== null);
-  let chosen = every ? matches.filter(countsAsShown) : [matches.find(countsAsShown) ?? []].flat();
-  // An attribute is not drawn in any case, so a hidden element's is as good.
-  if (attribute !== null || harvesting.request.hidden) chosen = every ? matches : [...chosen, ...matches].slice(0, 1);
-  if (chosen.length === 0) return { t: [], hidden: matches.length > 0 || undefined };
+  /** @param {Element} element */
+  const isWanted = (element) => attribute === null || attribute === "value" || unshadowed.getAttribute.call(element, attribute) !== null;
+  const first = every ? null : plainFirst(row, steps, harvesting.shadowed);
+  let chosen;
+  if (first && isWanted(first) && countsAsShown(first)) {
+    chosen = [first];
+  } else {
+    const matches = fromElement(row, steps, harvesting.shadowed).filter(isWanted);
+    chosen = matches.filter(countsAsShown);
+    // An attribute is not drawn in any case, so a hidden element's is as good.
+    const takesHidden = attribute !== null || harvesting.request.hidden;
+    if (takesHidden && (every || chosen.length === 0)) chosen = matches;
+    if (chosen.length === 0) return { t: [], hidden: matches.length > 0 || undefined };
+    if (!every) chosen.length = 1;
+  }
   if (attribute === null) return textCell(chosen, dated, harvesting);
-  const cell = { t: chosen.map((element) => attributeOf(element, attribute) ?? "") };
-  const secret = chosen.flatMap((element, index) => (isSecret(element) ? [index] : []));
-  return withLanguage(secret.length > 0 ? { ...cell, secret } : cell, chosen[0], harvesting);
+  /** @type {HarvestedCell} */
+  const cell = { t: [] };
+  for (const element of chosen) {
+    const value = attributeOf(element, attribute);
+    if (value === null) continue;
+    if (isSecret(element)) (cell.secret ??= []).push(cell.t.length);
+    cell.t.push(value);
+  }
+  return withLanguage(cell, chosen[0], harvesting);
+}
+
+/**
+ * The first match, where the browser can find it alone. Most fields need no more.
+ * @param {Element} row
+ * @param {SelectorStep[][]} selectors
+ * @param {Set<Element>} shadowed
+ */
+function plainFirst(row, selectors, shadowed) {
+  const step = selectors.length === 1 && selectors[0].length === 1 ? selectors[0][0] : null;
+  const isPlain = step?.after === " " && step.tests.length === 0 && !shadowed.has(row);
+  return isPlain ? Element.prototype.querySelector.call(row, step.css) : null;
 }
 
 /**
@@ -226,7 +255,7 @@ function textCell(elements, dated, harvesting) {
   /** @type {HarvestedCell} */
   const cell = { t: [] };
   for (const element of elements) {
-    const time = dated && (matchesCss(element, "[datetime]") ? element : onlyIn(element, "time[datetime]"));
+    const time = dated && timeIn(element);
     let text = (time && time.getAttribute("datetime")) || cellText(element, harvesting);
     let source = element;
     // With no words of its own, a cell shows what its field holds, or what its picture stands for.
@@ -238,6 +267,12 @@ function textCell(elements, dated, harvesting) {
     cell.t.push(text.toWellFormed());
   }
   return withLanguage(cell, elements[0], harvesting);
+}
+
+/** @param {Element} element */
+function timeIn(element) {
+  if (unshadowed.getAttribute.call(element, "datetime") !== null) return element;
+  return unshadowed.firstElementChild.call(element) && onlyIn(element, "time[datetime]");
 }
 
 /**
@@ -266,7 +301,7 @@ function wordlessText(element, field, evenIfHidden) {
  * @param {Harvesting} harvesting
  */
 function cellText(element, { shadowed, request }) {
-  if (matchesCss(element, "textarea")) return "";
+  if (element instanceof HTMLTextAreaElement) return "";
   // Most cells are a few words, perhaps in one link, and need no look at their styles.
   let inner = element;
   for (;;) {

@@ -1,6 +1,7 @@
 // The cells of tables, native or ARIA, as the page has them: spans are not laid out here.
 
 const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
+const COLUMN_HEADERS = "th:not([scope=row]), [role=columnheader]";
 const TABLE_ROWS = "tr, [role=row]";
 const TABLE_CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 
@@ -86,12 +87,13 @@ function tableSheet(table, harvesting) {
  */
 function tableCell(element, harvesting) {
   const cell = textCell([element], false, harvesting);
-  if (matchesCss(element, "th:not([scope=row]), [role=columnheader]")) cell.header = true;
+  const isBare = !element.hasAttributes();
+  if (isBare ? element.localName === "th" : matchesCss(element, COLUMN_HEADERS)) cell.header = true;
   if (harvesting.request.links) {
     const [link] = oneStepFrom(element, { after: " ", css: "a[href]", tests: [] }, harvesting.shadowed);
     cell.link = (link && attributeOf(link, "href")) ?? undefined;
   }
-  if (!element.hasAttributes()) return cell;
+  if (isBare) return cell;
   const isNative = element instanceof HTMLTableCellElement;
   const [down, across] = isNative
     ? [element.rowSpan, element.colSpan]

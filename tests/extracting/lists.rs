@@ -96,3 +96,13 @@ fn scroll_collects_each_row_of_a_long_list_once() {
     let endless = done(&t, format!("{line} --limit 120"));
     assert_eq!(column_of(endless.says("stopped with 120 rows")), expected);
 }
+
+#[test]
+fn scroll_reads_a_real_virtual_grid_to_its_end() {
+    let t = rig!();
+    t.widget("ag-grid");
+    t.fails("extract --table").says("says that it has 1000");
+    let line = "extract --table --scroll --field order=Order --field total=Total --format csv";
+    let expected = (0..1000).map(|index| format!("{},{}", 1001 + index, index * 37 % 500));
+    assert_eq!(column_of(&done(&t, line)), expected.collect::<Vec<_>>().join(" "));
+}

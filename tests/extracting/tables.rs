@@ -22,7 +22,7 @@ fn tables_keep_every_cell_under_its_headers() {
     let largest = done(&t, "extract --table");
     let lines = "City | 2024 Q1 | 2024 Q2\nLima | 1.204,50 € | 9\nLima | 10 | 10\nOslo | 1.000 | 7\nOslo | 1.000 | 7";
     assert_eq!(largest.stdout.trim_end(), lines);
-    assert_has!(largest.stderr, "largest of 2 tables", "1 hidden row");
+    assert_has!(largest.stderr, "one of 2 tables", "1 hidden row");
     assert_eq!(done(&t, "extract --auto").says("--table '#sales'").stdout.trim_end(), lines);
 
     let chosen =

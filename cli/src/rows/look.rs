@@ -4,7 +4,7 @@ use super::plan::{Field, Kind, Plan, Subject, usage};
 use super::{Rows, grid, typing};
 use crate::client::Client;
 use tabwire_protocol::commands::harvesting::{
-    Cell, Conventions, Crop, Harvest, Harvested, Pane, Place, Scrolling, Sheet, Source,
+    Cell, Conventions, Crop, Harvest, Harvested, Pane, Place, Record, Scrolling, Sheet, Source,
 };
 use tabwire_protocol::text::{collapse, count, inline};
 use tabwire_protocol::{Code, Error, Result};
@@ -146,7 +146,11 @@ impl Plan {
             let cells = || table.records.iter().flat_map(|record| &record.cells);
             let is_for_layout = table.is_nesting && !cells().any(|cell| cell.header);
             let filled = cells().filter(|cell| cell.texts.iter().any(|t| !t.is_empty())).count();
-            (filled > 0 && !is_for_layout, filled)
+            // A box of links has no row of headers, and is seldom what is wanted.
+            let names_columns =
+                |row: &Record| row.cells.len() > 1 && row.cells.iter().all(|c| c.header);
+            let worth = if table.records.iter().take(3).any(names_columns) { 5 } else { 1 };
+            (filled > 0 && !is_for_layout, filled * worth)
         };
         tables.retain(|table| !table.records.is_empty());
         let others = tables.len().saturating_sub(1);
@@ -159,7 +163,7 @@ impl Plan {
         look.notes.extend(hidden);
         if others > 0 {
             look.notes.push(format!(
-                "this is the largest of {} tables; name another with --table TARGET",
+                "this is the main one of {} tables; --table 'table >> nth=N' takes another",
                 others + 1
             ));
         }

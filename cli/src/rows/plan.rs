@@ -21,7 +21,7 @@ pub struct FieldOptions {
     /// Read the rows and fields from a JSON or CSV file
     #[arg(long, value_name = "FILE")]
     pub schema: Option<PathBuf>,
-    /// Read a table, by default the largest; a --field then names a column in place of CSS
+    /// Read a table, by default the main one; a --field then names a column in place of CSS
     #[arg(long, value_name = "TARGET")]
     pub table: Option<Option<Target>>,
     /// Read numbers and dates as this language writes them, such as de or en-GB

@@ -1,7 +1,7 @@
 //! Schema files: the field options as JSON, or as a sheet with one field to a line.
 
 use super::plan::{Field, FieldOptions, usage};
-use crate::files;
+use crate::{files, print};
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use std::{fmt, path::Path};
@@ -114,8 +114,10 @@ fn from_sheet(text: &str) -> Result<Schema> {
         sheet.ok_or_else(|| usage("no line has the headings name and selector", HINT))?;
     let headings: Vec<_> = header.iter().map(str::to_lowercase).collect();
     for (index, heading) in headings.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-        if !HEADINGS.contains(&heading.as_str()) || headings[..index].contains(heading) {
-            return Err(usage(format!("the column {heading:?} is unknown or repeated"), HINT));
+        if !HEADINGS.contains(&heading.as_str()) {
+            print::note(&format!("the schema's column {heading:?} is not used"));
+        } else if headings[..index].contains(heading) {
+            return Err(usage(format!("the column {heading:?} is repeated"), HINT));
         }
     }
 
@@ -127,10 +129,6 @@ fn from_sheet(text: &str) -> Result<Schema> {
         if line.iter().enumerate().any(|(index, cell)| !cell.is_empty() && !has_heading(index)) {
             let hint = "Put a selector that holds a comma in double quotes.";
             return Err(fault("has a cell under no heading", hint));
-        }
-        // A blank selector is the row itself, so a stray remark would pass for a field.
-        if line.len() < 2 {
-            return Err(fault("has a name and no selector", HINT));
         }
         let [name, selector, kind, attribute, rows, lang, own_version] = HEADINGS.map(|heading| {
             let index = headings.iter().position(|name| name == heading);
@@ -144,6 +142,7 @@ fn from_sheet(text: &str) -> Result<Schema> {
             }
         }
         let parts = Parts { name, selector, kind, attribute };
+        // If a blank selector were the row itself, a stray remark would pass for a field.
         if parts.selector.is_empty() && parts.attribute.is_empty() {
             return Err(fault("has no selector", "Write :scope for the row itself."));
         }
@@ -202,7 +201,7 @@ mod tests {
                 {"name": "é", "selector": ".price", "type": "number"},
                 {"name": "a", "selector": "a", "attribute": "href"}]}"#,
             "name,selector,type,rows\nz,\"h2, h3\",,.card\né,.price,number\na,a@href\n",
-            "sep=;\nMy shop;;\n\nRows;Type; Name ;SELECTOR;\n.card;;z;h2, h3\n;;;\n.card;Number;é;.price;\n;;a;a@href",
+            "sep=;\nMy shop;;\n\nRows;Type; Name ;SELECTOR;Remarks;\n.card;;z;h2, h3;either\n;;;\n.card;Number;é;.price;\n;;a;a@href",
             "name\tselector\ttype\tattribute\trows\nz\th2, h3\t\t\t.card\né\t.price\tnumber\na\ta\t\thref",
         ] {
             let windows = format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"));
@@ -219,7 +218,7 @@ mod tests {
             ("", "no line has the headings"),
             ("name,selector\na,h2, h3", "line 2 has a cell under no heading"),
             ("name,selector\na,h2\nMade on Monday,", "line 3 has no selector"),
-            ("name,selector,typ\na,b,number", "\"typ\" is unknown"),
+            ("name,selector,Name\na,b,c", "\"name\" is repeated"),
             ("name,selector,rows\na,b,li\nc,d,tr", "line 3 contradicts"),
             (r#"{"row": "li"}"#, "unknown field `row`"),
             (r#"{"version": 2, "rows": "li"}"#, "version 2"),

@@ -93,6 +93,7 @@ fn main() {
     };
     let capture = alone(options.capture, capture::markdown);
     let growth = alone(options.scale, scale::markdown);
+    let extraction = alone(options.extract, extract::markdown);
     let tools = Tool::pair(&rig, &binary);
     let mut rows = Vec::new();
     for (index, page) in pages.iter().enumerate() {
@@ -122,13 +123,10 @@ fn main() {
         std::thread::available_parallelism().map_or(1, usize::from),
         options.runs,
     );
-    print!("{}{capture}{growth}", report::markdown(jobs, &rows));
+    print!("{}{capture}{growth}{extraction}", report::markdown(jobs, &rows));
     if let Some(path) = &options.chart {
         let drawn = std::fs::write(path, chart::svg(&report::means(jobs, &rows)));
         drawn.unwrap_or_else(|error| fail(format!("cannot write --chart: {error}")));
-    }
-    if options.extract {
-        print!("{}", extract::markdown(&rig, options.runs));
     }
     if options.commands {
         print!("{}", commands::markdown(&tools, options.runs));

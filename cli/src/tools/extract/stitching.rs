@@ -1,8 +1,9 @@
 //! Joins the looks at a list that scrolls. A row is known by where it is, not by what it says:
 //! rows may be alike, and a virtual list shows different rows in the same elements.
 
+use super::book::fingerprint;
 use crate::rows::Row;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use tabwire_protocol::commands::harvesting::Place;
 
 /// How many rows at the start of a look are held against those already read.
@@ -21,6 +22,7 @@ pub struct Step {
 pub struct Stitcher {
     /// Rows that stay put on screen, such as a sticky one.
     pinned: Vec<Row>,
+    seen_pinned: HashSet<((u32, u32), u64)>,
     /// From the top down, with places as they were at the first look.
     placed: Vec<(Place, Row)>,
     /// How far the list has shifted in its pane since then.
@@ -47,8 +49,11 @@ impl Stitcher {
         for row in rows.into_iter().filter(|row| !row.is_blank()) {
             match row.place {
                 Some(place) => new.push((place, row)),
-                None if self.pinned.iter().any(|old| is_same(old, &row)) => {}
-                None => self.pinned.push(row),
+                None => {
+                    if self.seen_pinned.insert((row.id, fingerprint(std::slice::from_ref(&row)))) {
+                        self.pinned.push(row);
+                    }
+                }
             }
         }
         sort(&mut new);
@@ -66,7 +71,7 @@ impl Stitcher {
             // An element that is used again for a row just like its last moves as far as we did.
             let has_moved = |old: &Place, row: &Row| {
                 by_id.get(&row.id).is_some_and(|(place, now)| {
-                    is_same(row, now) && (place.top - old.top).abs() < step.moved / 2.0
+                    is_alike(row, now) && (place.top - old.top).abs() < step.moved / 2.0
                 })
             };
             // What is on screen or below it is in this look, or will be in a later one.
@@ -128,10 +133,6 @@ fn at(rows: &[(Place, Row)], place: Place) -> Option<&Row> {
 
 fn is_alike(a: &Row, b: &Row) -> bool {
     a.texts().eq(b.texts())
-}
-
-fn is_same(a: &Row, b: &Row) -> bool {
-    a.id == b.id && is_alike(a, b)
 }
 
 /// As a row is to itself when a price or a time in it has changed.

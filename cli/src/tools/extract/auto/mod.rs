@@ -28,6 +28,8 @@ struct Group {
     /// The selector's last step, and those before it.
     own: String,
     above: String,
+    /// The part of a table that they are rows of.
+    table: Option<usize>,
     members: Vec<usize>,
     promise: f64,
 }
@@ -47,7 +49,11 @@ pub fn records_in(elements: &[Outlined]) -> Option<Found> {
     }
     let is_enough =
         tree.shown().filter(|at| tree.matches(*at, &group.own)).count() == group.members.len();
-    let rows = if is_enough { group.own } else { group.above + &group.own };
+    let rows = match group.table {
+        _ if is_enough => group.own,
+        Some(part) => format!("{} > {}", tree.selector_of(part), group.own),
+        None => group.above + &group.own,
+    };
     Some(Found::Rows { rows, fields })
 }
 
@@ -55,17 +61,19 @@ fn groups(tree: &Tree<'_>) -> Vec<Group> {
     let mut members: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for at in tree.shown().filter(|at| tree.text_size(*at) > 0 && tree.may_be_record(*at)) {
         let above = tree.steps_above(at);
+        // Two tables' rows have the same tags whatever they hold.
+        let table = tree.parent(at).filter(|_| tree.elements[at].tag == "tr");
         for own in tree.steps(at) {
-            members.entry((above.clone(), own)).or_default().push(at);
+            members.entry((above.clone(), own, table)).or_default().push(at);
         }
     }
-    let group = |((above, own), members): (_, Vec<usize>)| {
+    let group = |((above, own, table), members): (_, Vec<usize>)| {
         let weight = |at: &usize| {
             let worth = if tree.is_furniture(*at) { 0.1 } else { 1.0 };
             (tree.text_size(*at) as f64).min(TELLING_TEXT).sqrt() * worth
         };
         // One of a kind is no repetition, so the first counts for nothing.
-        Group { promise: members.iter().skip(1).map(weight).sum(), own, above, members }
+        Group { promise: members.iter().skip(1).map(weight).sum(), own, above, table, members }
     };
     let mut groups: Vec<_> =
         members.into_iter().filter(|(_, all)| all.len() > 1).map(group).collect();

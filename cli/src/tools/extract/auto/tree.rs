@@ -135,13 +135,25 @@ impl<'a> Tree<'a> {
         steps
     }
 
-    /// It names `at`, and as few others as it simply can.
-    pub fn selector_of(&self, at: usize) -> String {
-        let alike = |step: &str| self.shown().filter(|other| self.matches(*other, step)).count();
-        match (&self.elements[at].id, self.step(at)) {
-            (id, _) if is_plain(id) => format!("#{id}"),
-            (_, step) if alike(&step) == 1 => step,
-            (_, step) => format!("{}{step}:nth-child({})", self.steps_above(at), self.position(at)),
+    /// A selector for `at` alone, within its document or shadow root.
+    pub fn selector_of(&self, mut at: usize) -> String {
+        let mut below = String::new();
+        loop {
+            let (element, step) = (&self.elements[at], self.step(at));
+            let is_only = |is_alike: &dyn Fn(usize) -> bool| {
+                self.shown().all(|other| other == at || !is_alike(other))
+            };
+            if is_plain(&element.id) && is_only(&|other| self.elements[other].id == element.id) {
+                return format!("#{}{below}", element.id);
+            }
+            if is_only(&|other| self.matches(other, &step)) {
+                return step + &below;
+            }
+            let placed = format!("{step}:nth-child({}){below}", self.position(at));
+            match self.parents[at].filter(|_| !element.shadowed) {
+                Some(parent) => (at, below) = (parent, format!(" > {placed}")),
+                None => return placed,
+            }
         }
     }
 
