@@ -161,17 +161,6 @@ pub struct Body {
     pub base64_encoded: bool,
 }
 
-impl Body {
-    pub fn into_bytes(self) -> Vec<u8> {
-        use base64::prelude::*;
-        if self.base64_encoded {
-            BASE64_STANDARD.decode(self.body).unwrap_or_default()
-        } else {
-            self.body.into_bytes()
-        }
-    }
-}
-
 /// One request and its response. Each hop of a redirect is one.
 #[derive(Debug, Clone, Default)]
 pub struct Exchange {

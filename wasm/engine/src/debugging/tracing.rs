@@ -2,14 +2,14 @@
 
 use super::{as_rejected, file, refuse_hidden_frames};
 use crate::context::Context;
+use crate::failure::OrRefused;
 use crate::grants;
 use crate::tab::{Hold, Tab};
-
 use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
 use tabwire_chrome::Ignored;
-use tabwire_devtools::{mask, traffic::Body};
+use tabwire_devtools::mask;
 use tabwire_protocol::commands::audits::{Pdf, Profiler, Trace};
 use tabwire_protocol::{Code, Error, Handler, Level, Result, text};
 
@@ -52,26 +52,15 @@ pub fn on_complete(tab: &Tab, completion: Completion) {
 }
 
 async fn read_stream(tab: &Rc<Tab>, stream: &str) -> Result<Vec<u8>> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Chunk {
-        data: String,
-        #[serde(default)]
-        base64_encoded: bool,
-        eof: bool,
+    let (mut stream, mut bytes) = (tab.stream(stream.to_owned()), Vec::new());
+    while let Some(chunk) = stream.next_chunk().await.or_refused("read what it recorded")? {
+        bytes.extend(chunk);
+        if bytes.len() > MOST_BYTES {
+            let message = format!("it is over {} MB", MOST_BYTES >> 20);
+            return Err(Error::new(Code::TooLarge, message, "Record less."));
+        }
     }
-    let (mut bytes, mut has_ended) = (Vec::new(), false);
-    while !has_ended && bytes.len() <= MOST_BYTES {
-        let chunk: Chunk =
-            tab.send("IO.read", json!({ "handle": stream, "size": 2 << 20 })).await?;
-        bytes.extend(Body { body: chunk.data, base64_encoded: chunk.base64_encoded }.into_bytes());
-        has_ended = chunk.eof;
-    }
-    tab.tell(None, "IO.close", &json!({ "handle": stream }));
-    let too_large = || {
-        Error::new(Code::TooLarge, format!("it is over {} MB", MOST_BYTES >> 20), "Record less.")
-    };
-    has_ended.then_some(bytes).ok_or_else(too_large)
+    Ok(bytes)
 }
 
 impl Handler<Pdf> for Context {

@@ -1,7 +1,6 @@
 //! One of a session's tabs, and what DevTools has told us about it.
 
 mod attachment;
-mod body;
 mod custody;
 mod dialogs;
 mod events;
@@ -9,6 +8,7 @@ mod frame_tree;
 mod interception;
 mod loading;
 mod revival;
+mod stream;
 
 pub use custody::{Custody, Hold};
 pub use dialogs::Accepting;

@@ -1,4 +1,4 @@
-//! The body of a paused response, read in place of the browser.
+//! What Chrome hands over piece by piece: a PDF, a trace, or the body of a paused response.
 
 use super::{Paused, Tab};
 use base64::prelude::*;
@@ -8,26 +8,32 @@ use tabwire_chrome::{Error, Result};
 
 const CHUNK_BYTES: usize = 2 << 20;
 
-pub struct Body<'a> {
+pub struct Stream<'a> {
     tab: &'a Tab,
     target: Option<String>,
     stream: String,
     has_ended: bool,
 }
 
+impl Tab {
+    pub fn stream(&self, stream: String) -> Stream<'_> {
+        Stream { tab: self, target: None, stream, has_ended: false }
+    }
+}
+
 impl Paused {
     /// After this the request can only be aborted.
-    pub async fn take_body<'a>(&self, tab: &'a Tab) -> Result<Body<'a>> {
+    pub async fn take_body<'a>(&self, tab: &'a Tab) -> Result<Stream<'a>> {
         #[derive(Deserialize)]
         struct Taken {
             stream: String,
         }
         let Taken { stream } = self.send(tab, "Fetch.takeResponseBodyAsStream", json!({})).await?;
-        Ok(Body { tab, target: self.target.clone(), stream, has_ended: false })
+        Ok(Stream { tab, target: self.target.clone(), stream, has_ended: false })
     }
 }
 
-impl Body<'_> {
+impl Stream<'_> {
     pub async fn next_chunk(&mut self) -> Result<Option<Vec<u8>>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -51,7 +57,7 @@ impl Body<'_> {
     }
 }
 
-impl Drop for Body<'_> {
+impl Drop for Stream<'_> {
     fn drop(&mut self) {
         self.tab.tell(self.target.take(), "IO.close", &json!({ "handle": self.stream }));
     }
