@@ -6,6 +6,7 @@ use super::mouse::Pointer;
 use super::{Subject, despite_its_effect, perform, perform_on};
 use crate::context::Context;
 use crate::observe::Watch;
+use crate::tab::Health;
 use crate::tab_commands;
 use futures_util::future::{try_join, try_join_all};
 use tabwire_protocol::commands::pointer::{Button, Click, Dblclick, Hover};
@@ -75,6 +76,8 @@ pub async fn click(
             Err(NotReady::Moving.error(subject))
         }
         Some(Report { landing: Landing::Unseen, .. }) => Ok(UNSEEN),
+        // A pop-up may have closed on the press, or been closed before it.
+        None if element.frame.tab.state().health == Health::Closed => Ok(UNSEEN),
         Some(Report { landing: Landing::Slipped, .. }) if stroke.count == 1 => {
             Ok(" (unverified: it moved from under the pointer before the release)")
         }
