@@ -205,15 +205,6 @@ fn parse_as_spelled(words: &[OsString]) -> Result<Invocation, clap::Error> {
     })
 }
 
-/// Splits a line as a shell would, but expands nothing, and takes `#save` for a selector.
-pub fn split(line: &str) -> Result<Vec<String>> {
-    // No argument or text file holds a NUL, so one can stand in for what would start a comment.
-    let words = shell_words::split(&line.replace('#', "\0")).map_err(|cause| {
-        Error::new(Code::Usage, cause.to_string(), "Quote words as you would in a shell.")
-    })?;
-    Ok(words.iter().map(|word| word.replace('\0', "#")).collect())
-}
-
 /// clap writes paragraphs: the fault, any tips, the usage, and a pointer to the help.
 fn usage_error(error: &clap::Error) -> Error {
     let text = error.to_string();
@@ -240,7 +231,7 @@ pub fn asks_for_json(words: &[OsString]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::prelude::*;
+    use tabwire_protocol::lines::split;
 
     fn globals(line: &str) -> Result<Globals> {
         match parse(&split(line)?)? {
@@ -268,19 +259,5 @@ mod tests {
             assert!(!error.hint.is_empty() && !error.message.contains('\n'), "{error:?}");
         }
         assert!(globals("opne x").unwrap_err().hint.contains("'open'"));
-    }
-
-    #[test]
-    fn a_hash_is_not_a_comment() {
-        assert_eq!(split("click #save").unwrap(), ["click", "#save"]);
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn quoted_words_split_back(words in prop::collection::vec(r#"[a #'"\\$é\n]{0,6}"#, 0..5)) {
-            prop_assert_eq!(split(&shell_words::join(&words)).unwrap(), words);
-        }
     }
 }

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use std::path::PathBuf;
 use std::{fmt, fs, str::FromStr};
 use tabwire_protocol::text::inline;
-use tabwire_protocol::{Code, Error, Millis, Result};
+use tabwire_protocol::{Code, Error, Millis, Result, lines};
 use toml_edit::{DocumentMut, Item, Value};
 
 const FORMAT: i64 = 1;
@@ -70,7 +70,7 @@ impl ConfigFile {
             return Ok(file);
         }
         let text = files::read_text(Some(&file.path))?.replace('\u{a0}', " ");
-        let text = files::first_column(&text).join("\n") + "\n";
+        let text = lines::first_column(&text).join("\n") + "\n";
         file.document = text.parse().map_err(|cause: toml_edit::TomlError| {
             let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let fault = format!("line {}: {}", before.split('\n').count(), cause.message());

@@ -62,7 +62,8 @@ fn verb_position(grammar: &Command, words: &[OsString]) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arguments::{parse, split};
+    use crate::arguments::parse;
+    use tabwire_protocol::lines::split;
 
     fn meaning(line: &str) -> String {
         format!("{:?}", parse(&split(line).unwrap()))

@@ -13,26 +13,6 @@ pub struct Step {
     pub verb: Verb,
 }
 
-/// The lines that are neither blank nor comments, each with its number.
-pub fn numbered<'a>(
-    lines: impl Iterator<Item = &'a str>,
-) -> impl Iterator<Item = (usize, &'a str)> {
-    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-}
-
-/// A line's words, without the program's name if it was pasted in with them.
-pub fn words_of(line: &str) -> Result<Vec<String>> {
-    let mut words = arguments::split(line)?;
-    if words.first().is_some_and(|first| first.eq_ignore_ascii_case("tabwire")) {
-        words.remove(0);
-    }
-    // Spreadsheets and phones start a line with a capital.
-    if let Some(verb) = words.first_mut().filter(|word| word.chars().all(char::is_alphabetic)) {
-        verb.make_ascii_lowercase();
-    }
-    Ok(words)
-}
-
 /// Says where a line that cannot be run is.
 pub fn refusal_at(place: &str, error: Error) -> Error {
     Error { message: format!("{place}: {error}; nothing was run"), ..error }

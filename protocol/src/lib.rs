@@ -8,10 +8,12 @@ pub mod commands;
 mod definition;
 mod duration;
 mod error;
+pub mod flow;
 mod header;
 pub mod keys;
 mod library;
 pub mod lifetimes;
+pub mod lines;
 pub mod link;
 mod measures;
 mod message;
@@ -46,3 +48,10 @@ pub const PROTOCOL: u32 = 1;
 
 /// The release that this code belongs to.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), ..Config::default() }
+}

@@ -74,7 +74,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 24, ..crate::seeded() })]
 
         #[test]
         fn parts_fit_chrome_and_join_up(unit in "[a\\x01\"é🙂]{0,3}", times in 0..2 * PART_BYTES) {

@@ -102,7 +102,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn inline_text_cannot_pass_for_ours(text in r"(\[ref=|\]\(@|[a \n\x1b\u{9b}é]){0,12}", most in 0..40usize) {

@@ -295,7 +295,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn a_word_reads_back(parts in prop::collection::vec((r"(\$|\{|\}|\$\{|U\+A|[a \n\r\x00é\u{2028}]){0,5}", any::<bool>()), 0..4)) {

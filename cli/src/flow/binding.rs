@@ -108,8 +108,8 @@ fn not_a_value(what: &str) -> Error {
 mod tests {
     use super::*;
     use crate::arguments::parse;
-    use crate::flow::Flow;
     use proptest::prelude::*;
+    use tabwire_protocol::flow::Flow;
 
     thread_local!(static BINDER: Binder = Binder::default());
 

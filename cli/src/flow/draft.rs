@@ -1,10 +1,10 @@
 //! Steps from the engine, as the text of a flow.
 
-use super::file::{heading, spelled};
 use super::tabs::Numbering;
 use serde::Serialize;
 use std::fmt;
 use tabwire_protocol::commands::flows::Deed;
+use tabwire_protocol::flow::{heading, spelled};
 use tabwire_protocol::word::Word;
 use tabwire_protocol::{Output, TabId, text};
 
@@ -109,10 +109,10 @@ fn needs(words: &[Word]) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::arguments::{self, Parsed, Verb};
-    use crate::flow::{Binder, Flow, Variables};
+    use crate::flow::{Binder, Variables};
     use tabwire_protocol::commands::flows::Standpoint;
     use tabwire_protocol::phrase::{Part, Phrase};
-    use tabwire_protocol::{Command, Options};
+    use tabwire_protocol::{Command, Options, flow::Flow, lines};
 
     fn parsed(words: &[String]) -> (Options, Command) {
         let Ok(Parsed::Run(invocation)) = arguments::parse(words) else { panic!("{words:?}") };
@@ -134,7 +134,7 @@ mod tests {
         ];
         let mut checked = 0;
         for example in examples.chain(awkward) {
-            let typed = parsed(&arguments::split(example).unwrap()[1..]);
+            let typed = parsed(&lines::split(example).unwrap()[1..]);
             let Some(phrase) = Phrase::of(&typed.1) else { continue };
             let words = phrase.under(&typed.0).words(|part| match part {
                 Part::Target(target) => Ok::<_, ()>(target.to_string().as_str().into()),

@@ -3,7 +3,6 @@
 mod binding;
 mod draft;
 mod embedding;
-mod file;
 pub mod junit;
 pub mod outcome;
 pub mod secrecy;
@@ -12,6 +11,5 @@ mod variables;
 
 pub use binding::Binder;
 pub use draft::Draft;
-pub use file::{Flow, Line, spelled};
 pub use tabs::Numbering;
 pub use variables::{Assignment, Variables};

@@ -1,8 +1,9 @@
 //! Every command that the skill, the README and the docs show must parse.
 
-use crate::arguments::{parse, split};
+use crate::arguments::parse;
 use std::fs;
 use std::path::{Path, PathBuf};
+use tabwire_protocol::lines::split;
 
 /// The commands in a page that do not parse, each with its line number.
 fn faults(page: &str) -> Vec<String> {

@@ -225,7 +225,8 @@ fn as_markdown(help: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arguments::{Parsed, parse, split};
+    use crate::arguments::{Parsed, parse};
+    use tabwire_protocol::lines::split;
 
     #[test]
     fn the_grammar_is_consistent() {

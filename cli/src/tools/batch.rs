@@ -5,7 +5,7 @@ use crate::steps::{self, Parser, Step};
 use crate::{arguments::Globals, client::Client, files, print::Report};
 use clap::Args;
 use serde::Serialize;
-use tabwire_protocol::{Code, Error, Result};
+use tabwire_protocol::{Code, Error, Result, lines};
 
 /// Run several commands over one connection, and stop at the first that fails
 ///
@@ -73,9 +73,9 @@ impl Batch {
         };
         let mut parser = Parser { outer: outer.clone(), stdin_is_taken: from_stdin };
         let mut parsed = Vec::new();
-        for (number, line) in steps::numbered(lines.iter().map(String::as_str)) {
+        for (number, line) in lines::numbered(lines.iter().map(String::as_str)) {
             let place = format!("{unit} {number}");
-            let step = steps::words_of(line).and_then(|words| parser.single(&words));
+            let step = lines::words_of(line).and_then(|words| parser.single(&words));
             let step = step.map_err(|error| steps::refusal_at(&place, error))?;
             parsed.push((place, step));
         }

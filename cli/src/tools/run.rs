@@ -2,7 +2,7 @@
 
 use crate::arguments::{Globals, Verb};
 use crate::flow::outcome::{self, FlowOutcome, Status, StepOutcome};
-use crate::flow::{self, Assignment, Binder, Flow, Line, Numbering, Variables, junit, secrecy};
+use crate::flow::{Assignment, Binder, Numbering, Variables, junit, secrecy};
 use crate::print::{self, Report};
 use crate::steps::{self, Parser, Step};
 use crate::{client::Client, diversion, files};
@@ -11,6 +11,7 @@ use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 use tabwire_protocol::commands::flows::Deeds;
+use tabwire_protocol::flow::{self, Flow, Line};
 use tabwire_protocol::word::{Secret, Word};
 use tabwire_protocol::{Code, Command, Error, Local, Millis, Options, Page, Result, text};
 

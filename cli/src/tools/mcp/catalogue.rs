@@ -3,7 +3,7 @@
 use crate::arguments::{self, Parsed, Verb};
 use crate::{caller, help};
 use clap::Command;
-use tabwire_protocol::{Behaviour, Code, Error, Level, Local, Result};
+use tabwire_protocol::{Behaviour, Code, Error, Level, Local, Result, lines};
 
 /// The default tools, each with the optional arguments that are worth their tokens. The others
 /// still work, and are listed when `--tools` names the command.
@@ -114,7 +114,7 @@ impl Offer {
 }
 
 fn acts_or_saves(example: &str) -> bool {
-    let words = arguments::split(example).unwrap_or_default();
+    let words = lines::split(example).unwrap_or_default();
     let Ok(Parsed::Run(invocation)) = arguments::parse(words.get(1..).unwrap_or_default()) else {
         return false;
     };

@@ -1,8 +1,8 @@
 //! The text of a flow file.
 
-use crate::{files::first_column, steps};
-use tabwire_protocol::word::Word;
-use tabwire_protocol::{Code, Error, Result};
+use crate::lines::{self, first_column};
+use crate::word::Word;
+use crate::{Code, Error, Result};
 
 const FORMAT: u32 = 1;
 /// The comment that gives the version starts with this word.
@@ -32,12 +32,12 @@ impl Flow {
         for (number, row) in (1..).zip(&rows) {
             flow.read_mark(row).map_err(|error| (number, error))?;
         }
-        for (number, line) in steps::numbered(rows.iter().map(AsRef::as_ref)) {
+        for (number, line) in lines::numbered(rows.iter().map(AsRef::as_ref)) {
             if flow.lines.len() == MOST_LINES {
                 let message = format!("a flow has at most {MOST_LINES} commands");
                 return Err((number, Error::new(Code::TooLarge, message, "Split it in two.")));
             }
-            let words = steps::words_of(line)
+            let words = lines::words_of(line)
                 .and_then(|words| words.iter().map(|word| word.parse()).collect());
             flow.lines.push(Line { number, words: words.map_err(|error| (number, error))? });
         }
@@ -87,8 +87,8 @@ pub fn spelled(words: &[Word]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::word::Piece;
     use proptest::prelude::*;
-    use tabwire_protocol::word::Piece;
 
     fn words(text: &str) -> Vec<Vec<Word>> {
         Flow::parse(text).unwrap().lines.into_iter().map(|line| line.words).collect()
