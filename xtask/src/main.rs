@@ -2,6 +2,7 @@
 
 mod checks;
 mod dist;
+mod fuzz;
 mod install;
 mod run;
 
@@ -19,6 +20,7 @@ Usage: cargo xtask TASK
   widgets              Bundle the widget pages that browser tests use
   playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
   apps [--show]        Do eight tasks in Django's admin and JupyterLab, and count calls and bytes
+  fuzz [SECONDS]       Fuzz each parser for that long, a minute by default
   dist [OPTIONS]       Pack a release; --binary PATH skips the build, --out DIR replaces target/dist
   bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`
   miniwob [OPTIONS]    Solve MiniWoB++ tasks through tabwire; see `cargo xtask miniwob --help`
@@ -35,6 +37,10 @@ fn main() -> ExitCode {
         ["widgets"] => install::widgets(),
         ["playground"] | ["playground", _] => playground(&arguments[1..]),
         ["apps"] | ["apps", "--show"] => apps(&arguments[1..]),
+        ["fuzz"] => fuzz::each_parser(&target().join("fuzz"), "60"),
+        ["fuzz", seconds] if seconds.parse::<u32>().is_ok_and(|seconds| seconds > 0) => {
+            fuzz::each_parser(&target().join("fuzz"), seconds)
+        }
         ["bench", ref options @ ..] => measure("bench", options),
         ["miniwob", ref options @ ..] => miniwob(options),
         ["soak", ref options @ ..] => measure("soak", options),
