@@ -184,6 +184,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn no_text_breaks_the_parser(list in r#"(:visible|:contains\(|:expr\(|top>1|:not\(|[a"'\\()\[\],>é\u{a0} ]){0,12}"#) {
             prop_assert!(!steps(&list).is_empty());

@@ -171,7 +171,7 @@ impl Target {
         let (kind, value) = text.split_once('=').unwrap_or_default();
         match kind {
             "ref" => value.parse().map(Self::Ref),
-            "css" => Ok(Self::Css(value.to_owned())),
+            "css" => Ok(Self::Css(value.trim_start().to_owned())),
             "xpath" => Ok(Self::XPath(value.to_owned())),
             "role" => Self::parse_role(value),
             "nth" | "near" => {
@@ -235,6 +235,10 @@ impl FromStr for Target {
             }
         }
         parts.push(text[start..].trim());
+        let (_, outer) = parts.split_last().expect("one was just pushed");
+        if outer.iter().any(|part| part.ends_with(">>") || part.ends_with('\\')) {
+            return Err(malformed("a part of a target is unfinished before its `>>`"));
+        }
         if parts.len() > MOST_PARTS {
             return Err(malformed(format!("a target has at most {MOST_PARTS} parts")));
         }
@@ -256,8 +260,10 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Ref(reference) => write!(f, "@{reference}"),
-            Self::Css(selector) if selector.parse::<Ref>().is_ok() => write!(f, "css={selector}"),
-            Self::Css(selector) => f.write_str(selector),
+            Self::Css(selector) if Self::parse_part(selector).as_ref() == Ok(self) => {
+                f.write_str(selector)
+            }
+            Self::Css(selector) => write!(f, "css={selector}"),
             Self::XPath(path) => write!(f, "xpath={path}"),
             Self::Role { role, name: None } => write!(f, "role={role}"),
             Self::Role { role, name: Some(name) } => write!(f, "role={role}[name={name}]"),
@@ -299,6 +305,7 @@ mod tests {
             ("form [name=q]", "form [name=q]"),
             ("a[title='x >> y'] >> b", "a[title='x >> y'] >> b"),
             ("css=e5", "css=e5"),
+            ("css= text=a", "css=text=a"),
             ("b >> near='A >> B' >> nth=0", r#"b >> near="A >> B" >> nth=0"#),
         ] {
             assert_eq!(typed.parse::<Target>().unwrap().to_string(), meant);
@@ -309,8 +316,12 @@ mod tests {
     fn refuses_what_it_would_have_to_guess_at() {
         let deep = "a >> ".repeat(MOST_PARTS) + "a";
         let unsure = ["", "@x", "text=", "nth=1", "a >> nth=x", "txet=Save", "role=", &deep];
-        for typed in unsure.into_iter().chain(["role=tab[selected]", "role=tab[name=A][selected]"])
-        {
+        for typed in unsure.into_iter().chain([
+            "role=tab[selected]",
+            "role=tab[name=A][selected]",
+            "a\n >>\n >> b",
+            "a\\\n >> b",
+        ]) {
             assert_eq!(typed.parse::<Target>().unwrap_err().code, Code::Usage, "{typed}");
         }
     }
@@ -325,6 +336,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn any_text_survives_being_written_as_a_locator(text in r#"[a>"'\\()\[\]=i é]{0,12}"#, exact: bool) {
             let wording = Wording::new(&text, exact);

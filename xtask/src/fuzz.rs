@@ -21,7 +21,13 @@ pub fn each_parser(folder: &Path, seconds: &str) -> Result {
     let fuzz = |parser: &str| {
         let mut fuzz = Command::new(&program);
         fuzz.env("FUZZ_PARSER", parser).arg(seeded_corpus(folder, parser)?);
-        fuzz.args(["-max_len=2048", "-timeout=5", "-verbosity=0", "-print_final_stats=1"]);
+        fuzz.args([
+            "-max_len=2048",
+            "-timeout=5",
+            "-verbosity=0",
+            "-print_funcs=0",
+            "-print_final_stats=1",
+        ]);
         fuzz.arg(format!("-max_total_time={seconds}"));
         fuzz.arg(format!("-artifact_prefix={}-", folder.join(parser).display()));
         Ok(fuzz)

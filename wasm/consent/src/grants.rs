@@ -218,7 +218,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
 
         #[test]
         fn each_level_includes_those_below(grants in any_grants(), lineage in vec(any_place(), 1..4)) {

@@ -13,3 +13,10 @@ pub use site::{NotASite, Place, Site};
 
 /// The version that every stored record carries.
 pub const FORMAT: u32 = 1;
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), ..Config::default() }
+}

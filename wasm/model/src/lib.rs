@@ -45,3 +45,10 @@ pub use role::Role;
 pub use snapshot::Snapshotting;
 pub use states::States;
 pub use tree::{Details, Flow, Node, Partial, Tree, Unread, Value};
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), ..Config::default() }
+}

@@ -112,7 +112,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn losing_the_end_of_a_word_is_never_a_success(kept in "[a-zé .-]{0,9}", lost in "[a-zé]{1,5}") {

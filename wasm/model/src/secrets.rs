@@ -112,6 +112,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn no_copy_of_a_secret_is_left(secret in "Z[&\"<> $é\u{a0}1]{2,8}Z") {
             let secrets = field(&secret);

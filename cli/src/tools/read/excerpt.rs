@@ -138,6 +138,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::seeded())]
+
         #[test]
         fn reading_on_loses_and_repeats_nothing(whole in "[aé😀 \n]{0,200}z", budget in 4_usize..40) {
             let (mut read, mut next) = (String::new(), Some(0));
