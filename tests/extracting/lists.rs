@@ -49,6 +49,18 @@ fn next_follows_pages_and_says_where_it_stopped() {
         ));
         assert_eq!(column_of(&done(&t, line)), "same 1 same 2 same 3", "{change}");
     }
+
+    // One that shows a placeholder row on a timer, and whose button is never disabled.
+    t.page(
+        "<ul id=list><li>1<li>2</ul><button id=next>Next</button><script>
+        next.onclick = () => {
+          next.onclick = null;
+          list.innerHTML = '<li>Loading';
+          setTimeout(() => (list.innerHTML = '<li>3<li>4'), 300);
+        };
+        </script>",
+    );
+    assert_eq!(column_of(done(&t, line).says("changed no row")), "1 2 3 4");
 }
 
 #[test]
@@ -78,6 +90,21 @@ fn scroll_collects_each_row_of_a_long_list_once() {
     ));
     let line = "extract --rows li --scroll";
     assert_eq!(column_of(done(&t, line).says("all 120 rows")), expected);
+
+    // Blank rows stand for those not drawn, and it draws only once the scrolling has paused.
+    t.page(format!(
+        "{start}<div id=list style='overflow-anchor: none'></div><script>
+        const draw = () => {{
+          const first = Math.min(80, Math.floor(scrollY / 30));
+          const rows = Array.from({{ length: 40 }}, (_, i) => `<li>${{text(first + i)}}`).join('');
+          list.innerHTML = `<li style='height: ${{first * 30 + 5}}px'>${{rows}}<li style='height: ${{(80 - first) * 30}}px'>`;
+        }};
+        let timer;
+        onscroll = () => {{ clearTimeout(timer); timer = setTimeout(draw, 150) }};
+        draw();
+        </script>"
+    ));
+    assert_eq!(column_of(&done(&t, line)), expected);
 
     t.route("/feed*", |_| Response::text("").after(std::time::Duration::from_millis(150)));
     let feed = |rows: &str| {

@@ -95,7 +95,7 @@ fn is_negative(before: &str, after: &str) -> Option<bool> {
 
 /// What a word such as "million" adds. `None` for a letter that may be a unit instead, as in "5M".
 fn power_of_ten(after: &str, is_money: bool, tongues: Tongues<'_>) -> Option<u8> {
-    let after = after.trim_start().to_lowercase();
+    let (is_apart, after) = (after.starts_with(' '), after.trim_start().to_lowercase());
     if !after.starts_with(char::is_alphabetic) {
         return Some(0);
     }
@@ -114,7 +114,7 @@ fn power_of_ten(after: &str, is_money: bool, tongues: Tongues<'_>) -> Option<u8>
     // Newspapers' own short forms, which no list of a language has.
     let informal = || [("bn", 9), ("mn", 6)].into_iter().find_map(|(w, p)| Some((starts(w)?, p)));
     match tongues.each().find_map(longest).or_else(informal) {
-        Some((1, power)) if power > 3 && !is_money => None,
+        Some((1, power)) if (power > 3 || is_apart) && !is_money => None,
         Some((_, power)) => Some(power),
         None => Some(0),
     }
@@ -207,7 +207,7 @@ mod tests {
 
     #[test]
     fn refuses_what_is_not_surely_one_number() {
-        let unsure = "4.5 out of 5|$10 – $20|1.2.3|1,23,4|1e5|5M|(12)|12-|SKU-5|Lamp - $5|1½|10³|\
+        let unsure = "4.5 out of 5|$10 – $20|1.2.3|1,23,4|1e5|5M|300 K|(12)|12-|SKU-5|Lamp - $5|1½|10³|\
                       <5|<filled 12 chars>|12 34|2024-01-02|99999999999999999999|0.1234567890123456789";
         for text in unsure.split('|') {
             assert_eq!(readings("en", text), "", "{text}");

@@ -14,8 +14,8 @@ use tabwire_protocol::{Result, Spot, Target};
 const MOST_PAGES: u32 = 100;
 /// How long a page that asks the network for nothing has to answer a click.
 const TURNING: Duration = Duration::from_secs(3);
-/// How long a pager may stay away or disabled after its rows have come.
-const PAGER: Duration = Duration::from_millis(700);
+/// How long a pager may stay away or disabled, or placeholders stand for rows, with nothing loading.
+const FINISHING: Duration = Duration::from_secs(1);
 
 pub fn has_ref(target: &Target) -> bool {
     match target {
@@ -101,13 +101,17 @@ impl Pager<'_> {
         };
         let look = again(client)?;
         let look = waiting::until(client, look, TURNING, again, has_turned)?;
-        let has_pager = |client: &mut Client, _: &Look| is_usable(client, next);
-        let mut look = match look.is_loading || is_usable(client, next)? {
-            true => look,
-            false => {
-                waiting::until(client, look, PAGER, again, has_pager)?;
-                again(client)?
-            }
+        // The last page cannot be told from one that is not finished, except by waiting.
+        let is_finished = |client: &mut Client, look: &Look| {
+            let is_alike = |pair: &[Row]| pair[0].texts().eq(pair[1].texts());
+            let are_all_alike = look.rows.len() > 1 && look.rows.windows(2).all(is_alike);
+            Ok(look.rows.len() >= before.rows.len() && !are_all_alike && is_usable(client, next)?)
+        };
+        let mut look = if look.is_loading || is_finished(client, &look)? {
+            look
+        } else {
+            waiting::until(client, look, FINISHING, again, is_finished)?;
+            again(client)?
         };
 
         let url = inline(&look.url, 200);

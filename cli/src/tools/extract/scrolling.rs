@@ -18,7 +18,7 @@ const SCROLLING: Duration = Duration::from_secs(120);
 
 pub fn collect(client: &mut Client, reader: &Reader<'_>) -> Result<(Look, Option<Stop>)> {
     let (whole, stitcher) = Default::default();
-    let mut walk = Walk { client, reader, whole, stitcher, is_starved: false };
+    let mut walk = Walk { client, reader, whole, stitcher, waited_for: None };
     let first = walk.step(None, TO_THE_TOP, None)?.0;
     let stop = walk.go_down(first).err();
     let Walk { whole, stitcher, .. } = walk;
@@ -32,8 +32,17 @@ struct Walk<'a> {
     reader: &'a Reader<'a>,
     whole: Look,
     stitcher: Stitcher,
-    /// Whether the last wait for a screen to fill was in vain, as it is below a list's end.
-    is_starved: bool,
+    /// What the last wait was in vain for. It is not waited for again while it lasts.
+    waited_for: Option<Lack>,
+}
+
+/// Why a screen may not be finished.
+#[derive(Clone, Copy, PartialEq)]
+enum Lack {
+    /// Rows do not fill it, which is also so before a list's start and after its end.
+    Rows,
+    /// Some rows look like placeholders, which real ones may too.
+    Content,
 }
 
 impl Walk<'_> {
@@ -85,10 +94,17 @@ impl Walk<'_> {
                 };
                 waiting::until(self.client, look, GROWING, again, has_grown)?
             }
+            // The rows of where the list was before may look finished.
+            None if pane.is_none() && moved != 0.0 => {
+                waiting::until(self.client, look, DRAWING, again, |_, _| Ok(false))?
+            }
             None => {
-                let quiet = if self.is_starved { Duration::ZERO } else { DRAWING };
-                let look = waiting::until(self.client, look, quiet, again, |_, l| Ok(is_drawn(l)))?;
-                self.is_starved = !is_drawn(&look);
+                let waited_for = self.waited_for;
+                let is_ready = |_: &mut Client, look: &Look| {
+                    Ok(lack(look).is_none_or(|lack| Some(lack) == waited_for))
+                };
+                let look = waiting::until(self.client, look, DRAWING, again, is_ready)?;
+                self.waited_for = lack(&look);
                 look
             }
         };
@@ -114,16 +130,17 @@ fn is_unfinished(row: &Row) -> bool {
     row.is_blank() || row.texts().flatten().any(|text| text.starts_with("data:"))
 }
 
-/// Whether real rows fill the screen. Placeholders that say "Loading…" are all alike.
-fn is_drawn(look: &Look) -> bool {
-    let Some(pane) = look.pane else { return true };
-    let bottom = pane.top + pane.height;
+fn lack(look: &Look) -> Option<Lack> {
+    let pane = look.pane?;
+    let (top, bottom) = (pane.top + 1.0, pane.top + pane.height - 1.0);
     let mut shown = placed(&look.rows);
-    shown
-        .retain(|(place, _)| place.top + place.height > pane.top + 1.0 && place.top < bottom - 1.0);
+    shown.retain(|(at, _)| at.height > 1.0 && at.top + at.height > top && at.top < bottom);
+    if reach(&look.rows) < bottom || shown.iter().all(|(_, row)| row.is_blank()) {
+        return Some(Lack::Rows);
+    }
+    // Placeholders that say "Loading…" are all alike.
     let ends_alike = matches!(shown[..], [.., (_, a), (_, b)] if a.texts().eq(b.texts()));
-    let has_unfinished = shown.iter().any(|(_, row)| is_unfinished(row));
-    reach(&look.rows) >= bottom - 1.0 && !ends_alike && !has_unfinished
+    (ends_alike || shown.iter().any(|(_, row)| is_unfinished(row))).then_some(Lack::Content)
 }
 
 /// Most of a screen, or further where the rows below are already there to be read.
