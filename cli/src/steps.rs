@@ -40,6 +40,7 @@ impl Parser {
         let mut verb = invocation.verb;
         match &mut verb {
             Verb::Tool(Tool::Watch(_)) => return Err(not_here()),
+            Verb::Tool(Tool::Flow(flow)) if flow.takes_ctrl_c() => return Err(not_here()),
             Verb::Tool(tool) if LONE_GROUPS.contains(&tool.group()) => return Err(not_here()),
             Verb::Tool(_) => {}
             Verb::Browser(command) => {

@@ -146,9 +146,10 @@ fn a_recording_hears_only_while_it_runs_and_only_what_is_granted() {
     user_clicks(&t, &page, "input");
     page.wait_for("document.activeElement.localName === 'input'");
     types("a", "a");
+    wait_until("the step", || read(&t, "declined.flow.partial").contains("fill"));
     popup.press("Decline");
     declined.wait().fails().says("declined");
-    assert!(!t.path("declined.flow").exists());
+    assert!(!t.path("declined.flow").exists() && !t.path("declined.flow.partial").exists());
     page.wait_for(&format!("!{SIGN}"));
     types("b", "ab");
     assert_eq!(t.browser().worker().eval("heard"), 1);

@@ -68,6 +68,7 @@ fn a_failure_gives_its_line_and_a_screenshot_and_no_secret() {
     stopped
         .exits(1)
         .says("check.flow, line 7: the text of h1: expected")
+        .says("command: expect text h1 '<other> & ${KEY}'")
         .says("6 passed, 1 failed, 3 not run");
     assert_eq!(t.tab("/results").eval("document.querySelector('h1').textContent"), SECRET);
     assert_has!(stopped.stdout, "\n${KEY}\n", "&k=${KEY}\n", "<filled 13 chars>");

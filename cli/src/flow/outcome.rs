@@ -2,7 +2,7 @@
 
 use crate::print::Report;
 use regex_lite::{Captures, Regex};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -41,6 +41,25 @@ impl FlowOutcome {
     pub fn count(&self, status: Status) -> usize {
         self.steps.iter().filter(|step| step.status == status).count()
     }
+}
+
+/// The screenshots that a run's report names.
+pub fn screenshots(report: &Report) -> Vec<PathBuf> {
+    #[derive(Deserialize)]
+    struct Run {
+        flows: Vec<Flow>,
+    }
+    #[derive(Deserialize)]
+    struct Flow {
+        steps: Vec<Step>,
+    }
+    #[derive(Deserialize)]
+    struct Step {
+        screenshot: Option<PathBuf>,
+    }
+    let run = report.partial.as_ref().and_then(|data| serde_json::from_str::<Run>(data.get()).ok());
+    let steps = run.into_iter().flat_map(|run| run.flows).flat_map(|flow| flow.steps);
+    steps.filter_map(|step| step.screenshot).collect()
 }
 
 pub fn masked_error(error: Error, secrets: &[Secret]) -> Error {

@@ -5,7 +5,7 @@ use crate::connection::{Feed, Piece};
 use crate::failure::AtPath;
 use crate::flow::Draft;
 use crate::print::{self, Report};
-use crate::{caller, client::Client, files};
+use crate::{caller, client::Client, files, home};
 use clap::{Args, Subcommand, value_parser};
 use std::cell::RefCell;
 use std::path::{self, Path, PathBuf};
@@ -52,11 +52,15 @@ impl Run for Flow {
     fn run(self, client: &mut Client) -> Result<Report> {
         let (Action::Save { file, .. } | Action::Record { file, .. }) = &self.action;
         let file = file.clone().filter(|path| path != Path::new("-"));
+        let is_recording = self.takes_ctrl_c();
+        // Should this process be killed, the user's work so far is here.
+        let partial =
+            file.as_ref().filter(|_| is_recording).map(|it| it.with_added_extension("partial"));
         let draft = Draft::of(match self.action {
             Action::Save { last, .. } => done(client, last)?,
             Action::Record { until, .. } => {
                 file.as_deref().map_or(Ok(()), check_writable)?;
-                record(client, until)?
+                record(client, until, partial.as_deref())?
             }
         });
         if draft.steps == 0 {
@@ -66,6 +70,7 @@ impl Run for Flow {
         let mut report = Report::of(&draft)?;
         if let Some(path) = file {
             let path = files::save_as(&path, draft.text.as_bytes())?;
+            partial.as_deref().map_or(Ok(()), home::remove_file)?;
             if let Ok(answer) = &mut report.outcome {
                 answer.text = summary(&draft);
             }
@@ -73,6 +78,13 @@ impl Run for Flow {
             report.notes = draft.caveats;
         }
         Ok(report)
+    }
+}
+
+impl Flow {
+    /// A process cannot have Ctrl-C back once it has listened for it.
+    pub fn takes_ctrl_c(&self) -> bool {
+        matches!(self.action, Action::Record { .. })
     }
 }
 
@@ -111,15 +123,18 @@ fn check_writable(path: &Path) -> Result<()> {
     opened.map(drop).or_cannot("write", &path)
 }
 
-fn record(client: &mut Client, until: Witness) -> Result<Vec<Deed>> {
+fn record(client: &mut Client, until: Witness, partial: Option<&Path>) -> Result<Vec<Deed>> {
     let (deeds, kept_feed) = (RefCell::new(Vec::new()), RefCell::new(None));
     let ended = client.stream(&until.into(), &|piece| match piece {
         Piece::Opened(feed) if caller::current().is_some() => drop(kept_feed.replace(Some(feed))),
         Piece::Opened(feed) => cancel_on_interrupt(feed),
         Piece::Text(json) => {
             if let Ok(Amendment { keep, deed }) = serde_json::from_str(&json) {
-                deeds.borrow_mut().truncate(keep);
-                deeds.borrow_mut().push(deed);
+                let mut deeds = deeds.borrow_mut();
+                deeds.truncate(keep);
+                deeds.push(deed);
+                // If this fails, the last write will too, and say why.
+                _ = partial.map(|path| fs::write(path, Draft::of(deeds.clone()).text));
             }
         }
     });
@@ -128,7 +143,7 @@ fn record(client: &mut Client, until: Witness) -> Result<Vec<Deed>> {
         reply.outcome
     });
     let deeds = deeds.into_inner();
-    match outcome {
+    let kept = match outcome {
         // The user has said no, to the recording or to agents altogether.
         Err(error) if matches!(error.code, Code::Denied | Code::Paused) => Err(error),
         Err(error) if error.code == Code::NoTab => {
@@ -141,7 +156,11 @@ fn record(client: &mut Client, until: Witness) -> Result<Vec<Deed>> {
             Ok(deeds)
         }
         _ => Ok(deeds),
+    };
+    if kept.is_err() {
+        partial.map_or(Ok(()), home::remove_file)?;
     }
+    kept
 }
 
 /// Has Ctrl-C end the recording, and not the process that is to write it.

@@ -159,6 +159,7 @@ fn place(file: &str, line: usize) -> String {
 
 fn told(file: &str, step: &StepOutcome, error: &Error) -> Error {
     let mut message = format!("{}: {error}", place(file, step.line));
+    message += &format!("\ncommand: {}", text::shorten(&step.command, 200));
     if let Some(path) = &step.screenshot {
         message += &format!("\nscreenshot: {}", path.display());
     }

@@ -4,13 +4,13 @@ use super::{Run, Tool};
 use crate::arguments::{Globals, Verb};
 use crate::print::{self, Report};
 use crate::steps::{self, Parser, Step};
-use crate::{caller, client::Client, diversion};
+use crate::{caller, client::Client, diversion, flow::outcome, home};
 use clap::{Args, value_parser};
 use regex_lite::Regex;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
+use std::{path::PathBuf, sync::LazyLock};
 use tabwire_protocol::{Code, Error, Millis, Result, text};
 
 const SHORTEST_PAUSE: Millis = Millis(50);
@@ -59,6 +59,8 @@ struct Sample {
     /// The error, or that a check was false.
     #[serde(skip)]
     failure: Option<Error>,
+    #[serde(skip)]
+    screenshots: Vec<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -88,6 +90,9 @@ impl Run for Watch {
             if last.as_ref().is_none_or(|last| last.gist() != sample.gist()) {
                 tally.changes += u32::from(last.is_some());
                 sample.print(last.as_ref(), client.globals.json)?;
+            } else if self.count != Some(tally.runs) {
+                // A flow that fails all night must not fill the disk with one picture.
+                sample.screenshots.iter().try_for_each(|path| home::remove_file(path))?;
             }
             if self.is_over(&sample, &tally) || print::reader_has_left() {
                 break None;
@@ -131,6 +136,7 @@ impl Watch {
         let step = self.step(&self.command, &client.globals)?;
         let mut reload = self.step(&["reload".to_owned()], &client.globals)?;
         reload.globals.tab = step.globals.tab;
+        let is_a_flow = matches!(step.verb, Verb::Tool(Tool::Run(_)));
         let reloaded = (self.reload && run > 1).then(|| reload.run(client));
         let (report, mut output) = match reloaded.filter(|report| report.outcome.is_err()) {
             Some(failed) => (failed, String::new()),
@@ -141,13 +147,9 @@ impl Watch {
         let time = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
         // The same remarks would come with every run.
         report.notes.iter().for_each(|note| print::progress(note));
-        Ok(Sample {
-            run,
-            time,
-            output,
-            failure: steps::failure(&report),
-            error: report.outcome.err(),
-        })
+        let screenshots = if is_a_flow { outcome::screenshots(&report) } else { Vec::new() };
+        let failure = steps::failure(&report);
+        Ok(Sample { run, time, output, error: report.outcome.err(), failure, screenshots })
     }
 
     fn is_over(&self, sample: &Sample, tally: &Tally) -> bool {
