@@ -244,7 +244,8 @@ fn after_character(text: &str, c: char) -> Option<&str> {
         b'\\' => vec![script_escape(c), c.escape_default().to_string(), format!("\\{c}")],
         b'&' => [('&', "&amp;"), ('"', "&quot;"), ('<', "&lt;"), ('>', "&gt;")]
             .into_iter()
-            .filter_map(|(plain, entity)| (plain == c).then(|| entity.to_owned()))
+            .filter(|(plain, _)| *plain == c)
+            .map(|(_, entity)| entity.to_owned())
             .collect(),
         b'+' | b' ' if c.is_whitespace() => return Some(&text[1..]),
         _ => Vec::new(),

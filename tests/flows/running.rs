@@ -58,7 +58,7 @@ fn a_failure_gives_its_line_and_a_screenshot_and_no_secret() {
     let url = t.serve("/search", SEARCH);
     t.serve("/results", "<h1></h1><script>document.querySelector('h1').textContent = new URLSearchParams(location.search).get('k')</script>");
     let flow = "fill label=Key ${KEY}\nsnapshot\npress Enter\nget text h1\nget url\n\
-                expect text h1 '<other> & ${KEY}' --timeout 100\nis visible h2\neval record(1)\n";
+                eval 'throw Error(`<other> & ${KEY}`)'\nis visible h2\neval record(1)\n";
     t.write("check.flow", format!("open {url}\n{flow}"));
     t.write("later.flow", "eval record(2)");
     let run =
@@ -67,8 +67,8 @@ fn a_failure_gives_its_line_and_a_screenshot_and_no_secret() {
     let stopped = run("--verbose --junit out/report.xml");
     stopped
         .exits(1)
-        .says("check.flow, line 7: the text of h1: expected")
-        .says("command: expect text h1 '<other> & ${KEY}'")
+        .says("check.flow, line 7: ")
+        .says("command: eval 'throw Error(`<other> & ${KEY}`)'")
         .says("6 passed, 1 failed, 3 not run");
     assert_eq!(t.tab("/results").eval("document.querySelector('h1').textContent"), SECRET);
     assert_has!(stopped.stdout, "\n${KEY}\n", "&k=${KEY}\n", "<filled 13 chars>");

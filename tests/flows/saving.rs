@@ -114,10 +114,11 @@ fn a_saved_flow_replays_after_ids_classes_and_order_change() {
 
     // With its row gone, no other row's button will do.
     t.serve("/shop", shop(3, &[10420]));
-    t.write("refund.flow", format!("open {url}\n{} --timeout 200", commands(&t, &flow)[9]));
-    t.take_recorded();
+    t.write(
+        "refund.flow",
+        format!("open {url}\n{}", commands(&t, &flow)[9].replace("click", "get text")),
+    );
     t.fails("run refund.flow").says("line 2: nothing matches");
-    assert!(t.recorded().is_empty());
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn a_watch_prints_only_what_changes() {
     assert_eq!(changes, [r#"- - heading "Shipped" [level=2]"#, r#"+ - heading "Paid" [level=2]"#]);
 
     t.fails("watch --every 50 --count 2 --until-change -- get text h2").exits(1).says("in 2 runs");
-    t.write("health.flow", "expect text h2 Paid --timeout 50\nget text h1");
+    t.write("health.flow", "is visible text=Paid\nget text h1");
     let watch = t.spawn("watch --every 50 --until-change --json -- run health.flow");
     wait_until("the first run", || watch.stdout().contains("Order"));
     t.tab("/order").eval("document.querySelector('h2').textContent = 'Lost'");
