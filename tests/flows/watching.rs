@@ -35,7 +35,7 @@ fn a_watch_prints_only_what_changes() {
     let objects: Vec<Value> = printed.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(
         (&objects[0]["output"], &objects[2]["data"]["changes"]),
-        (&json!("Order"), &json!(1))
+        (&json!("true\nOrder"), &json!(1))
     );
     assert_has!(objects[1]["error"]["message"], "health.flow, line 1");
 
