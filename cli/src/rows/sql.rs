@@ -54,7 +54,7 @@ pub fn query(
     if !statement.readonly() || statement.column_count() == 0 {
         return Err(not_a_query());
     }
-    let columns = distinct_names(statement.column_names().into_iter().map(str::to_owned));
+    let columns = distinct_names(statement.column_names().map(str::to_owned));
     let width = columns.len();
     let mut writer = RowWriter::holding(format, columns, globals.json);
     let mut rows = statement.query(()).map_err(failed)?;
