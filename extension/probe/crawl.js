@@ -10,7 +10,8 @@ const [BUSY_QUIET, SCRIPTED_QUIET] = [100, 25];
 function quietNeeded() {
   if (document.scripts.length === 0) return 0;
   // Timers and frame callbacks are numbered from one in each document, across its worlds.
-  defersWork ??= latestTimer() > 1 || latestFrameCallback() > 1;
+  // A top document has had one callback of ours, to time its paint holding.
+  defersWork ??= latestTimer() > 1 || latestFrameCallback() > (window === top ? 2 : 1);
   const requests = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
   if (defersWork || requests.some(({ initiatorType }) => /fetch|xmlhttp/.test(initiatorType))) return BUSY_QUIET;
   return document.querySelector("script[src], script[type=module]") ? SCRIPTED_QUIET : 0;
@@ -78,4 +79,17 @@ async function overview(...rest) {
   // Only a page that may be a login's, or may not have been drawn yet, is worth a layout.
   const textLength = asksForPassword || asksForName || wasWaitedFor ? (document.body?.innerText.length ?? 0) : null;
   return [{ title: document.title.slice(0, 1000), heading, textLength, asksForPassword, asksForName, links }, wasWaitedFor];
+}
+
+/**
+ * In the page that holds a crawl's frame: sends that frame on.
+ * @param {string} url
+ */
+function loadInFrame(url) {
+  frames[0].location.replace(url);
+}
+
+/** To touch the frame from this world is what gives its document such a world too. */
+function lendProbe() {
+  Reflect.set(frames[0], "probeSource", Reflect.get(globalThis, "probeSource"));
 }

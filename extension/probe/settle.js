@@ -46,7 +46,7 @@ function mayBeClock(node) {
 /** Chrome holds a new page back for 500 ms after its first frame, unless it paints something. */
 const PAINT_HOLDING = 550;
 let heldUntil = window === top ? Infinity : 0;
-requestAnimationFrame(() => (heldUntil &&= performance.now() + PAINT_HOLDING));
+if (heldUntil) requestAnimationFrame(() => (heldUntil &&= performance.now() + PAINT_HOLDING));
 
 /** While a page is held back, Chrome acknowledges presses and keys, and drops them. */
 async function takesInput() {

@@ -1,5 +1,6 @@
 //! `crawl`, `query` and `notes`.
 
+mod frames;
 mod logins;
 mod manners;
 mod notes;

@@ -20,6 +20,10 @@ fn a_killed_crawl_resumes_to_exactly_the_right_rows() {
     drop(killed);
     wait_until("its tabs to close", || tab_count(&t) == tabs);
     let stored = select(&t, "shop.db", "SELECT url FROM rows");
+    let loads = || stored.iter().map(|path| t.requests(path).len()).sum::<usize>();
+    let loads_before = loads();
+    // One was loaded twice, to try out frames.
+    assert_eq!(loads_before, stored.len() + 1);
 
     t.fails(shop.crawl() + " --field more=p")
         .exits(2)
@@ -30,10 +34,7 @@ fn a_killed_crawl_resumes_to_exactly_the_right_rows() {
     let resumed = t.run(shop.crawl());
     shop.check(&resumed.ok());
     resumed.says(&format!("read 100 pages ({} in earlier runs), 100 rows", stored.len()));
-    assert!(
-        stored.iter().all(|path| t.requests(path).len() == 1),
-        "a stored page was loaded again"
-    );
+    assert_eq!(loads(), loads_before, "a stored page was loaded again");
     assert_eq!((t.browser().front_url(), tab_count(&t)), (front, tabs));
     assert_eq!(std::fs::read_dir(t.path("")).unwrap().count(), 1, "a crawl is one file");
 

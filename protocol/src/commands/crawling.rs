@@ -42,6 +42,8 @@ pub struct Visit {
     pub is_paced: bool,
     /// Whether to ask the server even if the browser has the page in its cache.
     pub is_fresh: bool,
+    /// Whether to load it in a frame, and not as the tab's own page.
+    pub is_framed: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -95,6 +97,8 @@ pub enum Arrival {
     },
     /// A turn that was not followed.
     Stayed,
+    /// It cannot be read in a frame.
+    NeedsTab,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! `crawl`.
 
 mod browser;
+mod framing;
 mod hazards;
 mod login;
 mod output;
@@ -75,6 +76,9 @@ struct Limits {
     /// Read a page only once it has stayed the same for this long
     #[arg(long, value_name = "TIME")]
     settle: Option<Millis>,
+    /// Load every page as a tab's own, even where a frame would be faster
+    #[arg(long)]
+    no_frames: bool,
 }
 
 impl Run for Crawl {

@@ -66,7 +66,7 @@ pub fn of_arrival(arrival: Arrival, asked: &Url, recipe: &Recipe) -> Result<Find
             )))
         }
         Arrival::Other { status, .. } => Finding::Sure(refused(status)),
-        Arrival::Source(_) | Arrival::Stayed => {
+        Arrival::Source(_) | Arrival::Stayed | Arrival::NeedsTab => {
             return Err(Error::internal("a visit brought no page"));
         }
     })

@@ -1,6 +1,7 @@
 //! The browser's half of `crawl`: one command that streams, visits what it is told to, and takes
 //! its tabs with it however it ends.
 
+mod holder;
 mod lanes;
 mod reading;
 mod visit;

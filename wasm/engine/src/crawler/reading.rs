@@ -1,14 +1,13 @@
 //! Reads a visited page, once its own scripts have drawn it.
 
-use super::Crawl;
+use super::{Crawl, holder, visit::failed};
 use crate::clock::{self, Instant};
 use crate::context::Context;
 use crate::frame::Frame;
 use crate::grants;
-use crate::tab::{Mark, Stage, State, Tab};
+use crate::tab::{Mark, Stage, State};
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::rc::Rc;
 use tabwire_protocol::commands::crawling::{Overview, Reading, Seen};
 use tabwire_protocol::commands::harvesting::Harvested;
 use tabwire_protocol::commands::inspecting::Rendered;
@@ -35,28 +34,35 @@ pub struct EndlessRequests(RefCell<HashSet<String>>);
 pub async fn read(
     crawl: &Crawl<'_>,
     cx: &Context,
-    tab: &Rc<Tab>,
+    frame: Frame,
     loader: String,
     wanted: &Reading,
     status: u16,
 ) -> Result<Box<Seen>> {
-    let before = tab.state().loading.mark();
-    let has_come = |state: &State| {
-        state.frames.get(&state.frames.main).is_some_and(|main| main.loader_id == loader)
-    };
-    tab.until(|state| has_come(state).then_some(())).await?;
-    let parsed = tab.until(|state| (state.loading.stage >= Stage::Parsed).then_some(()));
+    let (tab, before) = (frame.tab.clone(), frame.tab.state().loading.mark());
+    let record =
+        |state: &State| state.frames.get(&frame.id).filter(|it| it.loader_id == loader).cloned();
+    if tab.until(record).await?.unreachable_url.is_some() {
+        return Err(failed("the browser would not show it"));
+    }
+    if frame.parent().is_some() {
+        holder::lend_probe(&frame).await;
+    }
+    // A script can stop its document short.
+    let parsed = tab.until(|state| {
+        let is_parsed = record(state).is_some_and(|it| it.is_parsed || it.failure.is_some());
+        (is_parsed || frame.id == state.frames.main && state.loading.stage >= Stage::Parsed)
+            .then_some(())
+    });
     if clock::within(PARSING.min(Millis(cx.remaining().0 / 2)), parsed).await.transpose()?.is_none()
     {
         cx.note("the document had not all arrived");
     }
-    let page = Page { cx, frame: tab.main_frame(), before, endless: &crawl.endless, wanted };
+    let page = Page { cx, frame: frame.clone(), before, endless: &crawl.endless, wanted };
     let seen = cx.keep_trying(async || page.read(status).await).await?;
     // An answer that was cut short leaves a page that only looks whole.
-    match tab.state().loading.failure.as_deref() {
-        Some(reason) => Err(super::visit::failed(reason)),
-        None => Ok(seen),
-    }
+    let failure = record(&tab.state()).and_then(|it| it.failure);
+    failure.map_or(Ok(seen), |reason| Err(failed(&reason)))
 }
 
 struct Page<'a> {

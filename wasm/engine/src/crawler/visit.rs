@@ -1,10 +1,11 @@
 //! One visit. Every request for the tab's document is paused before it leaves, and every response
 //! before the browser acts on it, so nothing is asked for, shown or saved unless it was meant to be.
 
-use super::{Crawl, reading};
+use super::{Crawl, holder, reading};
 use crate::clock;
 use crate::context::Context;
 use crate::failure::OrRefused;
+use crate::frame::Frame;
 use crate::grants;
 use crate::tab::{Paused, Tab};
 use crate::user::{activity, halt};
@@ -28,7 +29,7 @@ pub fn offer(tab: &Rc<Tab>, paused: Paused) -> Option<Paused> {
     if !tab.crawls() || paused.resource_type != "Document" {
         return Some(paused);
     }
-    let is_page = paused.frame_id == tab.state().frames.main;
+    let is_page = [tab.main_frame().id, tab.scope().id].contains(&paused.frame_id);
     // A link's `download` has no name in the Network domain.
     let unwanted = if paused.network_id.is_none() || !is_page && is_saved(&paused) {
         paused
@@ -49,6 +50,10 @@ fn media_type(response: &Paused) -> String {
 
 fn is_saved(response: &Paused) -> bool {
     download::is_saved(&media_type(response), response.response_header("content-disposition"))
+}
+
+fn is_page(response: &Paused) -> bool {
+    media_type(response).contains("html") && !is_saved(response)
 }
 
 pub async fn run(crawl: &Crawl<'_>, cx: &Context, visit: &Visit) -> Result<Arrival> {
@@ -88,6 +93,11 @@ impl<'a> Walk<'a> {
         let (sender, mut documents) = mpsc::unbounded();
         self.tab.update(|state| state.visit = Some(sender));
 
+        let frame = match self.visit.is_framed {
+            true => holder::frame_for(self.tab, &url, &mut documents).await?,
+            false => self.tab.main_frame(),
+        };
+
         // What will end the visit, unless another request comes first.
         let mut ending = self.navigate(&url).boxed_local();
         let (mut has_begun, mut turns) = (false, 0);
@@ -97,7 +107,13 @@ impl<'a> Walk<'a> {
                 Event::Paused(paused) => *paused,
                 Event::Ended(arrival) => return arrival,
             };
-            if !has_begun {
+            if paused.frame_id != frame.id {
+                paused.abort(self.tab);
+                // The page is breaking out of its frame.
+                if has_begun && self.visit.is_framed {
+                    return Ok(Arrival::NeedsTab);
+                }
+            } else if !has_begun {
                 has_begun = !paused.is_response()
                     && is_same_but_for_scheme(&paused.request.url, url.as_str());
                 if has_begun {
@@ -108,7 +124,7 @@ impl<'a> Walk<'a> {
                 paused.abort(self.tab);
                 ending = self.navigate(&url).boxed_local();
             } else if paused.is_response() {
-                match self.on_response(paused).await? {
+                match self.on_response(paused, &frame).await? {
                     Next::End(arrival) => return Ok(arrival),
                     Next::Read(page) => ending = page,
                     Next::Wait => {}
@@ -121,6 +137,12 @@ impl<'a> Walk<'a> {
                 if may_follow != Ok(true) {
                     paused.abort(self.tab);
                     return may_follow.map(|_| Arrival::Stayed);
+                }
+                // In a frame of another origin, it might not get its cookies.
+                let origin = grants::origin_only;
+                if self.visit.is_framed && origin(&paused.request.url) != origin(url.as_str()) {
+                    paused.abort(self.tab);
+                    return Ok(Arrival::NeedsTab);
                 }
                 self.send(paused);
             }
@@ -138,9 +160,14 @@ impl<'a> Walk<'a> {
         struct Navigated {
             error_text: Option<String>,
         }
-        let navigated = self.tab.send::<Navigated>("Page.navigate", json!({ "url": url.as_str() }));
+        let url = url.to_string();
         async move {
-            match navigated.await?.error_text {
+            let error = if self.visit.is_framed {
+                self.tab.main_frame().probe::<()>("loadInFrame", [url]).await.map(|()| None)?
+            } else {
+                self.tab.send::<Navigated>("Page.navigate", json!({ "url": url })).await?.error_text
+            };
+            match error {
                 Some(reason) if reason != "net::ERR_ABORTED" => Err(failed(&reason)),
                 _ => self.tab.until(|_| None).await,
             }
@@ -177,7 +204,15 @@ impl<'a> Walk<'a> {
         }
     }
 
-    async fn on_response(&self, response: Paused) -> Result<Next<'_>> {
+    async fn on_response(&self, response: Paused, frame: &Frame) -> Result<Next<'_>> {
+        let is_shown =
+            matches!(response.response_status_code, Some(200..=203)) && is_page(&response);
+        let is_unfit = response.response_error_reason.is_some()
+            || is_shown && holder::is_refused_by(&response);
+        if self.visit.is_framed && is_unfit {
+            response.abort(self.tab);
+            return Ok(Next::End(Arrival::NeedsTab));
+        }
         let status = response.response_status_code;
         let is_redirect = matches!(status, Some(301..=303 | 307 | 308))
             && !response.response_header("location").is_empty();
@@ -186,14 +221,14 @@ impl<'a> Walk<'a> {
             self.tab.let_through(response);
             return Ok(Next::Wait);
         };
-        let media_type = media_type(&response);
-        let is_page = media_type.contains("html") && !is_saved(&response);
+
         let arrival = match &self.visit.want {
-            Want::Page(wanted) if is_page && matches!(status, 200..=203) => {
+            Want::Page(wanted) if is_shown => {
                 // A document's request and its loader have one name.
                 let loader = response.network_id.clone().unwrap_or_default();
                 self.tab.let_through(response);
-                let page = reading::read(self.crawl, self.cx, self.tab, loader, wanted, status);
+                let page =
+                    reading::read(self.crawl, self.cx, frame.clone(), loader, wanted, status);
                 return Ok(Next::Read(page.map(|seen| seen.map(Arrival::Page)).boxed_local()));
             }
             Want::Source { most_bytes } if matches!(status, 200..=203) => {
@@ -201,7 +236,7 @@ impl<'a> Walk<'a> {
             }
             _ => {
                 let retry_after = response.response_header("retry-after").to_owned();
-                Ok(Arrival::Other { status, media_type, retry_after })
+                Ok(Arrival::Other { status, media_type: media_type(&response), retry_after })
             }
         };
         response.abort(self.tab);

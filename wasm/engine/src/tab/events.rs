@@ -275,6 +275,9 @@ impl Tab {
 fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
     let State { frames, loading, .. } = state;
     let is_main = event.frame_id == frames.main;
+    if let ("DOMContentLoaded", Some(frame)) = (&*event.name, frames.loaded_by(&event.loader_id)) {
+        frame.is_parsed = true;
+    }
     match method {
         "Page.frameAttached" => frames.on_attached(event.frame_id, event.parent_frame_id),
         // "swap" only means that the frame has moved to another process.
@@ -318,6 +321,12 @@ fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
 fn on_network_event(state: &mut State, method: &str, event: NetworkEvent) {
     let State { frames, loading, .. } = state;
     let is_page = event.kind == "Document" && event.frame_id == frames.main;
+    if method == "Network.loadingFailed"
+        && !event.canceled
+        && let Some(frame) = frames.loaded_by(&event.request_id)
+    {
+        frame.failure = Some(event.error_text.clone());
+    }
     match method {
         "Network.requestWillBeSent" if is_page => loading.page_request = event.request_id,
         "Network.requestWillBeSent" => {

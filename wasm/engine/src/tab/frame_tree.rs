@@ -19,6 +19,11 @@ pub struct FrameRecord {
     /// Set when the frame shows Chrome's error page: the URL that failed.
     pub unreachable_url: Option<String>,
     pub loader_id: String,
+    /// Whether its document has been parsed, and why that did not all arrive.
+    #[serde(skip)]
+    pub is_parsed: bool,
+    #[serde(skip)]
+    pub failure: Option<String>,
     /// The `<iframe>` in the parent, once someone has asked.
     #[serde(skip)]
     pub owner: Option<ElementId>,
@@ -79,6 +84,11 @@ impl FrameTree {
 
     pub fn get_mut(&mut self, id: &FrameId) -> Option<&mut FrameRecord> {
         self.records.iter_mut().find(|record| record.id == *id)
+    }
+
+    /// The frame whose document came by this request.
+    pub(super) fn loaded_by(&mut self, loader: &str) -> Option<&mut FrameRecord> {
+        self.records.iter_mut().find(|record| record.loader_id == loader)
     }
 
     pub fn children(&self, parent: &FrameId) -> impl Iterator<Item = &FrameId> {

@@ -3,8 +3,9 @@
 use super::{Purpose, Task, Walk};
 use crate::site::Site;
 use crate::tools::crawl::browser::Browser;
+use crate::tools::crawl::framing::{self, Sample};
 use crate::tools::crawl::login::{self, logged_out};
-use crate::tools::crawl::store::{Entry, Outcome};
+use crate::tools::crawl::store::{Entry, Outcome, ReadPage};
 use crate::tools::crawl::verdicts::{self, FORBIDDEN, Finding};
 use crate::tools::crawl::{hazards, pace, scope};
 use jiff::Timestamp;
@@ -77,18 +78,54 @@ impl Walk<'_> {
                 Ok(())
             }
             Purpose::Witness => self.on_witness(&task.url, finding(arrival)),
-            Purpose::Page(entry) => match finding(arrival) {
-                Ok(Finding::Sure(outcome)) => self.record(entry, outcome),
-                Ok(Finding::Anonymous(page)) if !self.witnesses.was_signed_in(&entry.url) => {
-                    self.record(entry, Outcome::Read(page))
+            Purpose::Trial(sample) => {
+                if let Ok(Finding::Sure(Outcome::Read(page)) | Finding::Anonymous(page)) =
+                    finding(arrival)
+                    && Sample::of(&page) == **sample
+                {
+                    self.framing.on_trial_passed(&task.url);
                 }
-                Ok(doubt) => {
-                    self.doubted.push((entry.clone(), doubt));
-                    Ok(())
-                }
-                Err(error) => self.fail(entry, error),
-            },
+                Ok(())
+            }
+            Purpose::Page(entry) => self.on_page(entry, task.is_framed, finding(arrival)),
         }
+    }
+
+    fn on_page(&mut self, entry: &Entry, was_framed: bool, finding: Result<Finding>) -> Result<()> {
+        let finding = finding.map(|finding| match finding {
+            Finding::Anonymous(page) if !self.witnesses.was_signed_in(&entry.url) => {
+                Finding::Sure(Outcome::Read(page))
+            }
+            finding => finding,
+        });
+        // Whatever went wrong may be the frame's doing.
+        let needs_tab = was_framed && !matches!(finding, Ok(Finding::Sure(_)));
+        if was_framed {
+            self.framing.on_framed(&entry.url, !needs_tab);
+        }
+        match finding {
+            _ if needs_tab => {
+                self.again.push_back(Task::new(Purpose::Page(entry.clone()), entry.url.clone()))
+            }
+            Ok(Finding::Sure(outcome)) => self.record(entry, outcome)?,
+            Ok(doubt) => self.doubted.push((entry.clone(), doubt)),
+            Err(error) => self.fail(entry, error)?,
+        }
+        Ok(())
+    }
+
+    fn consider_trial(&mut self, page: &ReadPage) -> Result<()> {
+        let limits = self.rules.limits;
+        if !limits.no_frames
+            && self.read + framing::FEWEST_QUEUED <= limits.max_pages.into()
+            && self.framing.wants_trial(page, self.gap_after(&page.url))
+            && self.store.count("queued")? >= framing::FEWEST_QUEUED
+        {
+            self.framing.on_trial_begun(&page.url);
+            let trial = Task::new(Purpose::Trial(Box::new(Sample::of(page))), page.url.clone());
+            self.again.push_back(Task { is_framed: true, ..trial });
+        }
+        Ok(())
     }
 
     /// Fails if no other page would fare better.
@@ -138,6 +175,7 @@ impl Walk<'_> {
             return Ok(());
         };
         self.read += 1;
+        self.consider_trial(&page)?;
         self.witnesses.on_read(page.url, page.is_signed_in);
         self.output.write(&page.rows)
     }

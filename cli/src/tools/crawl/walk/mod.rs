@@ -6,6 +6,7 @@ mod orders;
 
 use super::Limits;
 use super::browser::Browser;
+use super::framing::{Framing, Sample};
 use super::login::Witnesses;
 use super::output::Output;
 use super::pace::Pace;
@@ -37,6 +38,7 @@ pub struct Walk<'a> {
     pace: Pace,
     robots: RobotFiles,
     witnesses: Witnesses,
+    framing: Framing,
     last_visit: VisitId,
     under_way: BTreeMap<VisitId, Task>,
     /// Redirects that are to be followed, when the pace allows.
@@ -60,6 +62,7 @@ struct Task {
     /// Where its redirects have led so far.
     at: Url,
     tries: u32,
+    is_framed: bool,
     /// Why its last redirect was not followed.
     refusal: Option<Finding>,
 }
@@ -68,11 +71,13 @@ enum Purpose {
     Page(Entry),
     Robots,
     Witness,
+    /// To see whether a page that has been read is the same in a frame.
+    Trial(Box<Sample>),
 }
 
 impl Task {
     fn new(purpose: Purpose, url: Url) -> Self {
-        Self { purpose, at: url.clone(), url, tries: 0, refusal: None }
+        Self { purpose, at: url.clone(), url, tries: 0, is_framed: false, refusal: None }
     }
 }
 
@@ -89,6 +94,7 @@ impl<'a> Walk<'a> {
             output,
             pace: Pace::new(),
             witnesses,
+            framing: Framing::default(),
             last_visit: 0,
             under_way,
             turns,

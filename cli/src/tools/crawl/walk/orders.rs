@@ -29,7 +29,7 @@ impl Walk<'_> {
         }
     }
 
-    fn gap_after(&self, url: &Url) -> Duration {
+    pub(super) fn gap_after(&self, url: &Url) -> Duration {
         self.robots.crawl_delay(url).max(self.rules.limits.delay.into())
     }
 
@@ -41,8 +41,14 @@ impl Walk<'_> {
             _ => Want::Page(self.rules.recipe.reading(self.rules.limits.settle)),
         };
         let is_fresh = matches!(task.purpose, Purpose::Witness);
-        let visit =
-            Visit { id, url: task.url.to_string(), want, is_paced: !gap.is_zero(), is_fresh };
+        let visit = Visit {
+            id,
+            url: task.url.to_string(),
+            want,
+            is_paced: !gap.is_zero(),
+            is_fresh,
+            is_framed: task.is_framed,
+        };
         (task.tries, task.at) = (task.tries + 1, task.url.clone());
         self.under_way.insert(id, task);
         self.pace.on_ordered(id, gap);
@@ -72,7 +78,7 @@ impl Walk<'_> {
     fn pages_under_way(&self) -> impl Iterator<Item = &Entry> {
         self.under_way.values().filter_map(|task| match &task.purpose {
             Purpose::Page(entry) => Some(entry),
-            Purpose::Robots | Purpose::Witness => None,
+            Purpose::Robots | Purpose::Witness | Purpose::Trial(_) => None,
         })
     }
 
@@ -92,7 +98,11 @@ impl Walk<'_> {
             let denial = Site::of(&entry.url).and_then(|site| self.denied.get(&site).cloned());
             match denial.map_or_else(|| self.robots.judge(&entry.url), Verdict::Unreachable) {
                 Verdict::Allowed => {
-                    return Ok(Some(Task::new(Purpose::Page(entry.clone()), entry.url)));
+                    let is_framed = self.framing.is_on(&entry.url);
+                    return Ok(Some(Task {
+                        is_framed,
+                        ..Task::new(Purpose::Page(entry.clone()), entry.url)
+                    }));
                 }
                 Verdict::Unknown => {
                     return Ok(Some(Task::new(
