@@ -214,7 +214,10 @@ impl Secret {
     /// How many bytes of `text`, from `at`, spell this secret.
     fn length_at(&self, text: &str, at: usize) -> Option<usize> {
         let (value, here) = (self.value.trim(), &text[at..]);
-        let rest = here.strip_prefix(value).or_else(|| after_respelled(here, value))?;
+        // Each way is tried alone, since a secret may hold what another takes for an escape.
+        let ways = [None, Some(b'%'), Some(b'\\'), Some(b'&')].into_iter();
+        let rests = ways.filter_map(|escape| after_respelled(here, value, escape));
+        let rest = rests.min_by_key(|rest| rest.len())?;
         let is_in_a_word = || {
             text[..at].ends_with(char::is_alphanumeric) || rest.starts_with(char::is_alphanumeric)
         };
@@ -224,10 +227,10 @@ impl Secret {
 }
 
 /// What follows `value` at the start of `text`, where it may be escaped, respaced or cut short.
-fn after_respelled<'t>(mut text: &'t str, value: &str) -> Option<&'t str> {
+fn after_respelled<'t>(mut text: &'t str, value: &str, escape: Option<u8>) -> Option<&'t str> {
     let mut after_space = false;
     for (count, c) in value.chars().enumerate() {
-        text = match after_character(text, c) {
+        text = match after_character(text, c, escape) {
             Some(rest) => rest,
             None if c.is_whitespace() && after_space => text,
             None if count >= TELLING_START && text.starts_with('…') => return Some(text),
@@ -238,8 +241,11 @@ fn after_respelled<'t>(mut text: &'t str, value: &str) -> Option<&'t str> {
     Some(text)
 }
 
-fn after_character(text: &str, c: char) -> Option<&str> {
+fn after_character(text: &str, c: char, escape: Option<u8>) -> Option<&str> {
     let escaped = match text.as_bytes().first()? {
+        b' ' if c.is_whitespace() => return Some(&text[1..]),
+        b'+' if c == ' ' && escape == Some(b'%') => return Some(&text[1..]),
+        first if Some(*first) != escape => Vec::new(),
         b'%' => vec![c.to_string().bytes().map(|byte| format!("%{byte:02x}")).collect()],
         b'\\' => vec![script_escape(c), c.escape_default().to_string(), format!("\\{c}")],
         b'&' => [('&', "&amp;"), ('"', "&quot;"), ('<', "&lt;"), ('>', "&gt;")]
@@ -247,7 +253,6 @@ fn after_character(text: &str, c: char) -> Option<&str> {
             .filter(|(plain, _)| *plain == c)
             .map(|(_, entity)| entity.to_owned())
             .collect(),
-        b'+' | b' ' if c.is_whitespace() => return Some(&text[1..]),
         _ => Vec::new(),
     };
     let after = |form: &String| {
@@ -309,7 +314,7 @@ mod tests {
         }
 
         #[test]
-        fn no_spelling_of_a_secret_is_left(value in "Z[ &\"<>%+/=é😀\\\\\n1]{2,12}Z") {
+        fn no_spelling_of_a_secret_is_left(value in "Z[ &\"<>%+/=é😀\\\\\n25]{2,12}Z") {
             let in_url = url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>();
             let in_script = value.chars().map(script_escape).collect::<String>();
             let in_json = serde_json::to_string(&value).unwrap();
