@@ -40,6 +40,7 @@ fn the_user_pairs_the_bridge_and_sets_how_long_sessions_last() {
     assert_has!(page.eval("document.body.innerText"), format!("on port {}", serving.port));
     page.click("#unpair");
     wait_until("the browser to leave", || serving.process.stderr().contains("left"));
+    page.wait_for_text("Not paired.");
 
     assert_has!(submit(&page, "lifetimes", &[("abandoned-after", "30000")]), "its unit");
     assert_eq!(

@@ -15,20 +15,18 @@ pub async fn start() {
         spawn_local(async {
             _ = Area::Local.remove(pairing::STORAGE_KEY).await;
             dom::fill("pair-result", []);
-            draw().await;
+            draw_pairing().await;
         });
     });
     on_submit("pair", || spawn_local(submit("pair-result", pair())));
     on_submit("lifetimes", || spawn_local(submit("lifetimes-result", set_lifetimes())));
-    draw().await;
+    draw_lifetimes().await;
+    draw_pairing().await;
 }
 
 async fn submit(result: &str, change: impl Future<Output = Result<()>>) {
     let text = match change.await {
-        Ok(()) => {
-            draw().await;
-            "Saved.".to_owned()
-        }
+        Ok(()) => "Saved.".to_owned(),
         Err(error) => format!("Not saved: {error}. {}", error.hint),
     };
     dom::fill(result, [Tag::text("span", "", text)]);
@@ -36,12 +34,16 @@ async fn submit(result: &str, change: impl Future<Output = Result<()>>) {
 
 async fn pair() -> Result<()> {
     let code: Pairing = typed("pairing-code").parse()?;
-    Area::Local.set(pairing::STORAGE_KEY, &code).await.map(drop).map_err(Error::internal)
+    Area::Local.set(pairing::STORAGE_KEY, &code).await.map_err(Error::internal)?;
+    draw_pairing().await;
+    Ok(())
 }
 
 async fn set_lifetimes() -> Result<()> {
     let lifetimes = Lifetimes::new(period("idle-after")?, period("abandoned-after")?);
-    Area::Local.set(Lifetimes::KEY, &lifetimes).await.map(drop).map_err(Error::internal)
+    Area::Local.set(Lifetimes::KEY, &lifetimes).await.map_err(Error::internal)?;
+    draw_lifetimes().await;
+    Ok(())
 }
 
 /// A bare number would be milliseconds, which nobody means here.
@@ -58,13 +60,19 @@ fn typed(field: &str) -> String {
     control::<HtmlInputElement>(field).map(|field| field.value()).unwrap_or_default()
 }
 
-async fn draw() {
-    let set = |field, text: &str| control::<HtmlInputElement>(field).map(|it| it.set_value(text));
+fn set(field: &str, text: &str) {
+    control::<HtmlInputElement>(field).inspect(|field| field.set_value(text));
+}
+
+/// Each form is drawn alone, so that one does not undo what is being typed in the other.
+async fn draw_lifetimes() {
     let lifetimes =
         Area::Local.get::<Lifetimes>(Lifetimes::KEY).await.ok().flatten().unwrap_or_default();
     set("idle-after", &lifetimes.idle.to_string());
     set("abandoned-after", &lifetimes.abandoned.to_string());
+}
 
+async fn draw_pairing() {
     let pairing = Area::Local.get::<Pairing>(pairing::STORAGE_KEY).await.ok().flatten();
     let state = match &pairing {
         Some(pairing) => format!("Paired with the server on port {}.", pairing.port),
