@@ -24,6 +24,16 @@ const TEST_TOOLS: &[Need] = &[
     ("xdotool", "xdotool"),
     ("/usr/lib/chromium/locales/de.pak", "chromium-l10n"),
 ];
+/// With `php-cgi` and `dbconfig-no-thanks`, these bring no web server and set up no database.
+const PHP_APPS: &[Need] = &[
+    ("php", "php-cli"),
+    ("php-cgi", "php-cgi"),
+    ("/usr/share/doc/php-sqlite3", "php-sqlite3"),
+    ("/usr/share/doc/dbconfig-no-thanks", "dbconfig-no-thanks"),
+    ("/usr/share/doc/roundcube-sqlite3", "roundcube-sqlite3"),
+    ("/usr/share/roundcube/index.php", "roundcube-core"),
+    ("/usr/share/dokuwiki/doku.php", "dokuwiki"),
+];
 
 fn is_present(name: &str) -> bool {
     // Joining an absolute path leaves that path.
@@ -61,6 +71,23 @@ pub fn test_browser() -> Result {
 
 pub fn test_tools() -> Result {
     debian_packages(&[BROWSER, FONTS, DISPLAY, NODE, ZIP, TEST_TOOLS])
+}
+
+pub fn php_apps() -> Result {
+    debian_packages(&[PHP_APPS])
+}
+
+/// Installs a package of conda-forge into `folder`, unless that is there.
+pub fn conda_package(package: &str, folder: &Path) -> Result {
+    if folder.exists() {
+        return Ok(());
+    }
+    if !is_present("micromamba") {
+        let advice = format!("Install it, and try again: it fetches {package}.");
+        return Err(Failure::Missing { what: "micromamba".to_owned(), advice });
+    }
+    let mut create = command("micromamba create --quiet --yes --channel conda-forge --prefix");
+    create.arg(folder).arg(package).run()
 }
 
 /// macOS and Windows come with an archiver, and Node is the user's to install there.

@@ -19,8 +19,8 @@ Usage: cargo xtask TASK
   lint-js              ESLint on all JavaScript, and tsc on the extension's
   widgets              Bundle the widget pages that browser tests use
   playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
-  apps [--show]        Do eight tasks in Django's admin and JupyterLab, and count calls and bytes
   fuzz [SECONDS]       Fuzz each parser for that long, a minute by default
+  apps [OPTIONS]       Do tasks in seven real apps, and count calls and bytes; see docs/real-tasks.md
   dist [OPTIONS]       Pack a release; --binary PATH skips the build, --out DIR replaces target/dist
   bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`
   miniwob [OPTIONS]    Solve MiniWoB++ tasks through tabwire; see `cargo xtask miniwob --help`
@@ -36,11 +36,11 @@ fn main() -> ExitCode {
         ["lint-js"] => checks::lint_javascript(),
         ["widgets"] => install::widgets(),
         ["playground"] | ["playground", _] => playground(&arguments[1..]),
-        ["apps"] | ["apps", "--show"] => apps(&arguments[1..]),
         ["fuzz"] => fuzz::each_parser(&target().join("fuzz"), "60"),
         ["fuzz", seconds] if seconds.parse::<u32>().is_ok_and(|seconds| seconds > 0) => {
             fuzz::each_parser(&target().join("fuzz"), seconds)
         }
+        ["apps", ref options @ ..] => apps(options),
         ["bench", ref options @ ..] => measure("bench", options),
         ["miniwob", ref options @ ..] => miniwob(options),
         ["soak", ref options @ ..] => measure("soak", options),
@@ -108,6 +108,9 @@ fn playground(folder: &[&str]) -> Result {
 
 fn apps(options: &[&str]) -> Result {
     install::test_browser()?;
+    install::php_apps()?;
+    install::npm_packages("xtask/apps")?;
+    install::conda_package("gitea=1.25.5", &target().join("apps-conda"))?;
     let binary = binary("dev")?;
     let venv = target().join("apps-venv");
     if !venv.exists() {
@@ -118,7 +121,7 @@ fn apps(options: &[&str]) -> Result {
         .arg(run::root().join("xtask/apps/requirements.txt"))
         .run()?;
     let mut apps = cargo("run --quiet --locked --package tabwire-apps --");
-    apps.arg(binary).arg(venv).args(options).run_in_place()
+    apps.arg(binary).arg(target()).args(options).run_in_place()
 }
 
 /// Runs the program `tabwire-NAME` on a release build, unless it is given a binary.

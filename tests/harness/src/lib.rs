@@ -34,6 +34,7 @@ pub use cli::{Call, Line, Outcome, Running};
 pub use devtools::{DevTools, Inspector};
 pub use memory::{Memory, resident_kb};
 pub use oracle::{Agreement, Tally};
+pub use process::{Guarded, Sweeper};
 pub use response::Response;
 pub use rig::{Builder, Rig};
 pub use serde_json::{Value, json};

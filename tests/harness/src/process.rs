@@ -16,7 +16,7 @@ kill -s "$signal" -- "-$$"
 "#;
 
 /// A program and its descendants, in a process group of their own.
-pub(crate) struct Guarded {
+pub struct Guarded {
     guard: Child,
     log: PathBuf,
 }
@@ -69,7 +69,7 @@ impl Drop for Guarded {
 }
 
 /// Removes a folder if this process is killed, and so cannot do that itself.
-pub(crate) struct Sweeper(Child);
+pub struct Sweeper(Child);
 
 impl Sweeper {
     pub fn of(folder: &Path) -> Self {

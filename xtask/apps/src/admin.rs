@@ -1,12 +1,13 @@
 //! The four tasks in Django's admin. Each begins where the last one ended.
 
 use crate::agent::Agent;
-use crate::servers::{ADMIN_PASSWORD, Apps};
+use crate::django_and_lab::Apps;
+use crate::servers::PASSWORD;
 use tabwire_harness::assert_has;
 
 pub fn log_in(agent: &mut Agent, apps: &Apps) {
     agent.run(["open", &apps.admin_url]);
-    agent.run(["form", "Username=admin", &format!("Password={ADMIN_PASSWORD}")]);
+    agent.run(["form", "Username=admin", &format!("Password={PASSWORD}")]);
     agent.click(r#"button "Log in""#);
     assert_eq!(
         apps.query("select username from auth_user where last_login is not null"),

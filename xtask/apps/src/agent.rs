@@ -1,6 +1,6 @@
 //! Runs commands, counts what they print, and remembers it as an agent's context would.
 
-use tabwire_harness::{Line, Rig, refs_of};
+use tabwire_harness::{Call, Line, Rig, refs_of};
 
 pub struct Agent<'a> {
     pub rig: &'a Rig,
@@ -23,13 +23,20 @@ impl<'a> Agent<'a> {
     #[track_caller]
     pub fn run(&mut self, line: impl Line) -> String {
         let words = line.words();
-        let outcome = self.rig.run(words.clone());
+        let reply = self.reply(&words.join(" "), self.rig.call(words));
+        self.replies.push(reply.clone());
+        reply
+    }
+
+    /// All that a call prints. It must succeed.
+    #[track_caller]
+    pub fn reply(&self, line: &str, call: Call) -> String {
+        let outcome = call.run();
         let reply = format!("{}{}", outcome.stderr, outcome.stdout);
         if self.shows {
-            println!("$ tabwire {}\n{reply}", words.join(" "));
+            println!("$ tabwire {line}\n{reply}");
         }
         outcome.ok();
-        self.replies.push(reply.clone());
         reply
     }
 

@@ -2,7 +2,7 @@
 //! does not yet show what it needs, and the number of calls varies a little from run to run.
 
 use crate::agent::Agent;
-use crate::servers::Apps;
+use crate::django_and_lab::Apps;
 use std::fs;
 use tabwire_harness::wait_until;
 

@@ -1,13 +1,19 @@
-//! Eight tasks in Django's admin and JupyterLab, done as an agent would do them: every ref comes
-//! from an earlier reply, with no eval and no coordinates. The apps' own data judges each.
+//! Real tasks in real apps, with no eval and no coordinates. The apps' own data judges each.
+//!
+//! Those in Django's admin and JupyterLab take every ref from an earlier reply, as an agent does the
+//! first time. The others are flows, as it would keep them.
 
 mod admin;
 mod agent;
+mod django_and_lab;
+mod flows;
 mod lab;
 mod servers;
 
 use agent::Agent;
-use servers::Apps;
+use django_and_lab::Apps;
+use servers::Servers;
+use std::path::Path;
 use std::process::ExitCode;
 use tabwire_harness::Rig;
 
@@ -27,26 +33,64 @@ const TASKS: [(&str, Task); 8] = [
     ("JupyterLab: download", lab::download),
 ];
 
+/// The name that chooses the tasks which are done by refs.
+const BY_REFS: &str = "django-and-jupyterlab";
+
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [binary, venv, options @ ..] = &arguments[..] else {
+    let [binary, installed, rest @ ..] = &arguments[..] else {
         eprintln!("Run this with `cargo xtask apps`.");
         return ExitCode::from(2);
     };
-    let rig = Rig::start(binary);
-    let apps = Apps::start(&rig, venv.into());
-    let mut agent = Agent::new(&rig, options.iter().any(|option| option == "--show"));
-    let mut rows = Vec::new();
-    for (name, task) in TASKS {
-        let (calls, bytes) = agent.spent();
-        task(&mut agent, &apps);
-        rows.push((name, agent.spent().0 - calls, agent.spent().1 - bytes));
+    let known: Vec<_> = flows::APPS.iter().map(|(name, _)| *name).chain([BY_REFS]).collect();
+    let (flags, names): (Vec<_>, Vec<_>) =
+        rest.iter().map(String::as_str).partition(|word| ["--show", "--serve"].contains(word));
+    if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+        eprintln!("{name} is not --show, --serve or one of: {}", known.join(", "));
+        return ExitCode::from(2);
     }
-    let (calls, bytes) = agent.spent();
-    rows.extend([("All", calls, bytes), ("Goal", MOST_CALLS, MOST_BYTES)]);
+    let is_chosen = |name| names.is_empty() || names.contains(&name);
+    let chosen = flows::APPS.into_iter().filter(|(name, _)| is_chosen(name));
+
+    let rig = Rig::builder(binary);
+    let rig = if flags.contains(&"--serve") { rig.no_browser() } else { rig }.start();
+    let servers = || Servers::new(&rig, Path::new(installed));
+    if flags.contains(&"--serve") {
+        let mut servers = servers();
+        let apps: Vec<_> = chosen.map(|(name, start)| (name, start(&mut servers))).collect();
+        apps.iter().for_each(|(name, app)| println!("{name}: {}", app.url));
+        println!("Log in as agent, with {}.", servers::PASSWORD);
+        println!("Files are in {}.", rig.path("").display());
+        println!("Stop process {} to end it all.", std::process::id());
+        loop {
+            std::thread::park();
+        }
+    }
+
+    let mut agent = Agent::new(&rig, flags.contains(&"--show"));
+    let mut rows = Vec::new();
+    for (name, start) in chosen {
+        let mut servers = servers();
+        let app = start(&mut servers);
+        let (calls, bytes) = flows::run(&agent, name, &app.url);
+        (app.judge)(&servers);
+        rig.ok("close");
+        rows.push((name, calls, bytes));
+    }
+    if is_chosen(BY_REFS) {
+        let apps = Apps::start(servers());
+        for (name, task) in TASKS {
+            let (calls, bytes) = agent.spent();
+            task(&mut agent, &apps);
+            rows.push((name, agent.spent().0 - calls, agent.spent().1 - bytes));
+        }
+        rows.push(("Those eight", agent.spent().0, agent.spent().1));
+        rows.push(("Their goal", MOST_CALLS, MOST_BYTES));
+    }
     println!("| {:26} | Calls | Bytes |\n|{:-<28}|------:|------:|", "Task", "");
     for (name, calls, bytes) in rows {
         println!("| {name:26} | {calls:5} | {bytes:5} |");
     }
+    let (calls, bytes) = agent.spent();
     ExitCode::from(u8::from(calls > MOST_CALLS || bytes > MOST_BYTES))
 }

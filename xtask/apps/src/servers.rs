@@ -1,83 +1,73 @@
-//! Django and JupyterLab, on loopback, with all their data in the rig's folders.
+//! Starts the apps' servers on loopback, with their data in the rig's folder, and ends them with it.
 
-use std::fs::{self, File};
 use std::net::{TcpListener, TcpStream};
-use std::path::PathBuf;
-use std::process::{Child, Command};
-use tabwire_harness::{Line, Rig, wait_until};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tabwire_harness::{Call, Guarded, Line, Rig, wait_until};
 
-pub const ADMIN_PASSWORD: &str = "correct-horse-9";
+/// Of every account. The servers and the flows read it from `APP_PASSWORD`.
+pub const PASSWORD: &str = "correct-horse-9";
 
-pub struct Apps<'a> {
-    rig: &'a Rig,
-    venv: PathBuf,
-    servers: Vec<Child>,
-    pub admin_url: String,
-    pub lab_url: String,
-    /// The folder that JupyterLab serves.
-    pub lab_folder: PathBuf,
+pub struct Servers<'a> {
+    pub rig: &'a Rig,
+    /// Cargo's target folder, where `cargo xtask apps` installs things.
+    pub installed: PathBuf,
+    running: Vec<Guarded>,
 }
 
-impl<'a> Apps<'a> {
-    pub fn start(rig: &'a Rig, venv: PathBuf) -> Self {
-        let listeners = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").expect("a free port"));
-        let [admin, lab] = listeners.map(|free| free.local_addr().expect("an address").port());
-        let token = rig.state().parent().and_then(|root| root.file_name()).expect("a random name");
-        let token = token.to_string_lossy();
-        let mut apps = Self {
-            rig,
-            venv,
-            servers: Vec::new(),
-            admin_url: format!("http://127.0.0.1:{admin}/admin/"),
-            lab_url: format!("http://127.0.0.1:{lab}/lab?token={token}"),
-            lab_folder: rig.path("lab"),
-        };
-        fs::create_dir(&apps.lab_folder).expect("a folder");
-        assert!(apps.python("-m seed").status().expect("Python runs").success());
-        apps.serve(admin, &format!("-m django runserver --noreload 127.0.0.1:{admin}"));
-        // The last three keep JupyterLab from asking the internet for news, updates and extensions.
-        let line = format!(
-            "-m jupyterlab --no-browser --allow-root --ip=127.0.0.1 --port={lab} \
-             --ServerApp.root_dir=lab --IdentityProvider.token={token} --LabApp.news_url= \
-             --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate \
-             --LabApp.extension_manager=readonly"
-        );
-        apps.serve(lab, &line);
-        apps
+/// A file of this crate.
+pub fn source(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn free_port() -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").expect("a free port");
+    listener.local_addr().expect("an address").port()
+}
+
+impl<'a> Servers<'a> {
+    pub fn new(rig: &'a Rig, installed: &Path) -> Self {
+        Self { rig, installed: installed.to_owned(), running: Vec::new() }
     }
 
-    fn python(&self, line: impl Line) -> Command {
-        let call = self.rig.program(self.venv.join("bin/python"), line);
-        call.env("PYTHONPATH", concat!(env!("CARGO_MANIFEST_DIR"), "/admin"))
-            .env("PYTHONPYCACHEPREFIX", self.venv.join("cache"))
-            .env("DJANGO_SETTINGS_MODULE", "settings")
-            .env("ADMIN_PASSWORD", ADMIN_PASSWORD)
-            .into_command()
+    /// A program of the Python environment.
+    pub fn python_tool(&self, name: &str, line: impl Line) -> Call {
+        let venv = self.installed.join("apps-venv");
+        (self.rig.program(venv.join("bin").join(name), line))
+            .env("PYTHONPYCACHEPREFIX", venv.join("cache"))
+            .env("APP_PASSWORD", PASSWORD)
     }
 
-    fn serve(&mut self, port: u16, line: &str) {
-        let path = self.rig.path(&format!("{port}.log"));
-        let log = || File::options().create(true).append(true).open(&path).expect("a log");
-        let server = self.python(line).stdout(log()).stderr(log()).spawn().expect("Python runs");
-        self.servers.push(server);
-        wait_until("a server to listen", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+    pub fn python(&self, line: impl Line) -> Call {
+        self.python_tool("python", line)
     }
 
-    /// The first column of what a query finds in the admin site's database.
-    pub fn query(&self, sql: &str) -> Vec<String> {
+    /// Starts `server`, and waits until it listens on `port`.
+    pub fn serve(&mut self, port: u16, server: Call) {
+        let (server, log) = (server.into_command(), self.rig.path(&format!("{port}.log")));
+        let guarded = Guarded::spawn(server.get_program(), "KILL", &log, |guard: &mut Command| {
+            let variables = server.get_envs().filter_map(|(name, value)| Some((name, value?)));
+            guard.args(server.get_args()).env_clear().envs(variables).current_dir(self.rig.path(""))
+        });
+        wait_until("a server to listen", || {
+            assert!(!guarded.has_ended(), "{server:?} ended: {}", guarded.log());
+            TcpStream::connect(("127.0.0.1", port)).is_ok()
+        });
+        self.running.push(guarded);
+    }
+
+    /// The first column of what a query finds in an SQLite database.
+    pub fn query(&self, database: impl AsRef<Path>, sql: &str) -> Vec<String> {
         let script = "import sqlite3, sys\n\
-                      for row in sqlite3.connect('admin.sqlite3').execute(sys.argv[1]): print(row[0])";
-        let output = self.python(["-c", script, sql]).output().expect("Python runs");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8_lossy(&output.stdout).lines().map(str::to_owned).collect()
+                      for row in sqlite3.connect(sys.argv[1]).execute(sys.argv[2]): print(row[0])";
+        let found = self.python(["-c", script, &database.as_ref().to_string_lossy(), sql]).ok();
+        found.lines().map(str::to_owned).collect()
     }
-}
 
-impl Drop for Apps<'_> {
-    /// A kernel ends by itself when its server has gone.
-    fn drop(&mut self) {
-        for server in &mut self.servers {
-            server.kill().and_then(|()| server.wait()).ok();
-        }
+    /// The text of a file in the rig's folder.
+    #[track_caller]
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        let path = self.rig.path("").join(path);
+        std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path:?}: {error}"))
     }
 }
