@@ -19,7 +19,7 @@ function layoutFacts(walk, element, tag, opened, isControl) {
   const { code, style } = opened.styling;
   let flags = opened.styling.position;
   // These escape their parents, so they may be on screen when their parents are not.
-  if (flags === 'x' || (flags === 'a' && opened.clip && escapesToBody(element))) opened.clip = walk.screen;
+  if (flags === 'x' || (flags === 'a' && escapesToBody(element))) opened.clip = walk.screen;
   // The overflow of these two belongs to the window.
   const overflow = tag === 'html' || (tag === 'body' && isWindowsBody()) ? 'visible' : opened.styling.overflow;
   if (overflow !== 'visible' && /auto|scroll/.test(overflow)) scrollFacts(walk, element, style);

@@ -115,4 +115,9 @@ fn a_new_page_leads_with_its_messages_and_folds_its_menus() {
     assert_has!(t.ok(["snapshot", "-s", menu]), "Section 30");
 
     assert_has!(t.ok("scroll bottom"), "now on screen", "Paragraph 400");
+
+    t.serve("/last", page("<h1>Last page</h1>").replace("Section 7<", "Basket (1)<"));
+    let reply = t.ok(["open", &t.url("/last")]);
+    assert_has!(reply, "(29 lines as before", r#"  - link "Basket (1)" [ref="#);
+    assert_lacks!(reply, "Section 30");
 }

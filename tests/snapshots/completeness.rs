@@ -251,3 +251,16 @@ fn hostile_and_broken_pages_are_read_as_text() {
     assert_lacks!(t.ok("snapshot --json"), "hunter2", "493817");
     assert_eq!(t.judge("window.violated ?? false"), false);
 }
+
+#[test]
+fn panes_that_escape_a_collapsed_parent_are_seen() {
+    let t = rig!();
+    let reply = t.page(
+        r#"<div style="height:0; overflow:hidden">
+          <div style="position:absolute; inset:0"><button>Upload</button></div>
+          <button>Folded away</button>
+        </div>"#,
+    );
+    assert_has!(reply, r#"button "Upload""#, "1 line invisible");
+    assert_lacks!(reply, "Folded away");
+}

@@ -6,7 +6,6 @@ use crate::outline::{Kind, Outline, Style};
 use crate::print::{Viewer, indent};
 use crate::snapshot::leave_out_veiled;
 use crate::{Role, Tree};
-use foldhash::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -14,6 +13,8 @@ use std::ops::Range;
 const SHORTEST_FOLD: usize = 4;
 /// What the line of a folded menu may take.
 const FOLD_COST: usize = 96;
+/// Each menu is compared with this many of the last page's.
+const MOST_MENUS_KEPT: usize = 32;
 
 /// Writes about `budget` bytes on `tree`. Menus that `before` had too are folded.
 pub(crate) fn describe(
@@ -31,18 +32,27 @@ pub(crate) fn describe(
     let leads = lead_with_messages(&outline, budget / 3, viewer, out);
     let menus = menus(&outline);
     let before = before.filter(|_| !menus.is_empty()).map(Outline::usable);
-    let seen: HashSet<_> = before
+    let seen: Vec<_> = before
         .iter()
         .flat_map(|before| self::menus(before).into_iter().map(|menu| words(before, menu)))
+        .take(MOST_MENUS_KEPT)
         .collect();
     let mut is_in_menu = vec![false; lines.len()];
     let mut is_folded = is_in_menu.clone();
+    let mut is_news = is_in_menu.clone();
+    let mut news_cost = 0;
     for menu in &menus {
         is_in_menu[menu.clone()].fill(true);
-        is_folded[menu.clone()].fill(seen.contains(&words(&outline, menu.clone())));
+        let Some(news) = news_in(&outline, menu.clone(), &seen) else { continue };
+        let cost: usize = news.iter().map(|&at| outline.cost(&lines[at], 1, viewer.refs)).sum();
+        if news_cost + cost <= budget / 8 {
+            news_cost += cost;
+            is_folded[menu.clone()].fill(true);
+            news.into_iter().for_each(|at| is_news[at] = true);
+        }
     }
 
-    let reserved = out.len() - start + remarks.len() + menus.len().min(6) * FOLD_COST;
+    let reserved = out.len() - start + remarks.len() + news_cost + menus.len().min(6) * FOLD_COST;
     let (budget, refs) = (budget.saturating_sub(reserved), &*viewer.refs);
     let wanted = || {
         (0..lines.len()).filter(|&at| {
@@ -82,11 +92,17 @@ pub(crate) fn describe(
             at = selection.print_from(at, viewer, out);
         } else if let Some(menu) = folds.next_if(|menu| menu.start == at) {
             let reference = viewer.show(outline.node(&lines[at]));
-            indent(out, outline.holders(at).filter(|&outer| selection.picked[outer]).count());
+            let depth = outline.holders(at).filter(|&outer| selection.picked[outer]).count();
+            indent(out, depth);
             out.push_str("- ");
             outline.print(&lines[at], viewer, out);
             let why = if is_folded[at] { "as before" } else { "folded" };
-            _ = writeln!(out, " ({} lines {why}: snapshot -s @{reference})", menu.len() - 1);
+            let news: Vec<_> = menu.clone().filter(|&line| is_news[line]).collect();
+            let folded = menu.len() - 1 - news.len();
+            _ = writeln!(out, " ({folded} lines {why}: snapshot -s @{reference})");
+            for line in news.into_iter().filter(|&line| !leads[line]) {
+                outline.print_at(&lines[line], depth + 1, "- ", viewer, out);
+            }
             at = menu.end;
         } else {
             let end = (at..next_fold).find(|&next| selection.picked[next]).unwrap_or(next_fold);
@@ -143,7 +159,18 @@ fn menus(outline: &Outline) -> Vec<Range<usize>> {
     menus
 }
 
-/// A menu's text, less the mark on the current page's link, which moves with every page.
-fn words(outline: &Outline, menu: Range<usize>) -> String {
+/// The lines in which a menu differs from one that was seen, if they are few: a banner often has a
+/// trail or a count that changes with every page.
+fn news_in(outline: &Outline, menu: Range<usize>, seen: &[Vec<String>]) -> Option<Vec<usize>> {
+    let now = words(outline, menu.clone());
+    let differences = |old: &Vec<String>| -> Vec<_> {
+        menu.clone().filter(|at| old[at - menu.start] != now[at - menu.start]).collect()
+    };
+    let alike = seen.iter().filter(|old| old.len() == now.len() && old[0] == now[0]);
+    alike.map(differences).min_by_key(Vec::len).filter(|news| news.len() * 5 <= now.len())
+}
+
+/// A menu's lines, less the mark on the current page's link, which moves with every page.
+fn words(outline: &Outline, menu: Range<usize>) -> Vec<String> {
     outline.lines[menu].iter().map(|line| outline.text(line).replace(" [current]", "")).collect()
 }

@@ -77,6 +77,8 @@ impl Builder<'_> {
         let flow = match (fact.kind, fact.display) {
             (Kind::Preformatted, _) => Flow::Preformatted,
             (Kind::Element, _) if fact.word == "br" => Flow::LineBreak,
+            // SVG calls each label of a chart a block, though a tick is not worth a line.
+            (Kind::Element, _) if fact.word == "text" => Flow::Apart,
             (_, Display::Block) => Flow::Block,
             (_, Display::InlineBlock) => Flow::Apart,
             _ => Flow::Inline,

@@ -228,6 +228,17 @@ impl<'t> Layout<'t> {
                 marks.truncate(line.marks.start);
                 lines.pop();
             }
+            // Content that only repeats the name says nothing.
+            [only]
+                if only.kind == Kind::Prose
+                    && line.kind == Kind::Thing
+                    && only.marks.is_empty()
+                    && !only.states.contains(States::MESSAGE)
+                    && text[only.text.clone()] == *node.name() =>
+            {
+                text.truncate(only.text.start);
+                lines.pop();
+            }
             // A lone line of text follows a colon.
             [only]
                 if only.kind == Kind::Prose
