@@ -7,8 +7,6 @@ from email.message import EmailMessage
 
 imap = imaplib.IMAP4("127.0.0.1", int(sys.argv[1]))
 imap.login("agent", os.environ["APP_PASSWORD"])
-imap.create("Paid")
-imap.subscribe("Paid")
 for number in range(41):
     mail = EmailMessage()
     mail["To"] = "agent@mail.test"

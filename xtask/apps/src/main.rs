@@ -74,7 +74,6 @@ fn main() -> ExitCode {
         let app = start(&mut servers);
         let (calls, bytes) = flows::run(&agent, name, &app.url);
         (app.judge)(&servers);
-        rig.ok("close");
         rows.push((name, calls, bytes));
     }
     if is_chosen(BY_REFS) {

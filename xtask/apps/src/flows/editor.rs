@@ -2,7 +2,7 @@
 
 use super::Started;
 use crate::servers::{Servers, free_port, source};
-use tabwire_harness::json;
+use tabwire_harness::{Value, json};
 
 pub fn start(servers: &mut Servers) -> Started {
     let (rig, port) = (servers.rig, free_port());
@@ -23,4 +23,12 @@ pub fn start(servers: &mut Servers) -> Started {
     Started { url: format!("http://127.0.0.1:{port}"), judge: Box::new(judge) }
 }
 
-fn judge(_servers: &Servers) {}
+fn judge(servers: &Servers) {
+    for file in ["red/flows.json", "exported.json"] {
+        let nodes: Value = servers.read(file).parse().expect("JSON");
+        let greet = nodes.as_array().into_iter().flatten().find(|node| node["id"] == "greet");
+        let greet = greet.expect("the imported node");
+        assert_eq!(greet["wires"], json!([["answer"]]));
+        assert_eq!(greet["func"], r#"msg.payload = "Hello"; return msg;"#);
+    }
+}

@@ -15,8 +15,11 @@ pub fn start(servers: &mut Servers) -> Started {
     let (home, sweeper) = (folder.path(), Sweeper::of(folder.path()));
     let is_root = home.metadata().expect("the folder").uid() == 0;
     let settings = home.join("app.ini");
-    std::fs::write(&settings, format!("{}HTTP_PORT = {port}\n", include_str!("../../seeds/gitea.ini")))
-        .expect("the settings");
+    std::fs::write(
+        &settings,
+        format!("{}HTTP_PORT = {port}\n", include_str!("../../seeds/gitea.ini")),
+    )
+    .expect("the settings");
     let mut program = Vec::new();
     if is_root {
         for path in [home, &settings] {
@@ -46,4 +49,11 @@ pub fn start(servers: &mut Servers) -> Started {
     Started { url: format!("http://127.0.0.1:{port}"), judge: Box::new(judge) }
 }
 
-fn judge(_servers: &Servers, _home: &Path) {}
+fn judge(servers: &Servers, home: &Path) {
+    let closed =
+        servers.query(home.join("data/gitea.db"), "select name from issue where is_closed");
+    assert_eq!(closed, ["The bulb is missing"]);
+    // Gitea makes the archive from its repository, so the upload was committed.
+    let script = "import zipfile; print(zipfile.Path('bulbs.zip', 'bulbs/crash.log').read_text())";
+    assert_eq!(servers.python(["-c", script]).ok().trim(), servers.read("crash.log").trim());
+}

@@ -25,11 +25,23 @@ pub fn start(servers: &mut Servers) -> Started {
                'create_default_folders' => true, 'enable_spellcheck' => false, 'plugins' => []];"
         ),
     );
+    rig.write("mail/defaults.inc.php", "<?php require '/etc/roundcube/defaults.inc.php';");
     rig.write("receipt.txt", "Paid $84.00\n");
     let port = free_port();
     let line = format!("-S 127.0.0.1:{port} -t /var/lib/roundcube/public_html");
-    servers.serve(port, rig.program("php", line.as_str()).env("RCUBE_CONFIG_PATH", rig.path("mail")));
-    Started { url: format!("http://127.0.0.1:{port}"), judge: Box::new(move |it| judge(it, imap)) }
+    servers.serve(
+        port,
+        rig.program("php", line.as_str()).env("ROUNDCUBE_CONFIG_DIR", rig.path("mail")),
+    );
+    Started { url: format!("http://127.0.0.1:{port}"), judge: Box::new(judge) }
 }
 
-fn judge(_servers: &Servers, _imap: u16) {}
+fn judge(servers: &Servers) {
+    assert!(servers.read("invoice.eml").contains("lamp,84.00"));
+    let sent = std::fs::read_dir(servers.rig.path("sent/new")).expect("a mail folder");
+    let sent: Vec<_> = sent.flatten().map(|file| servers.read(file.path())).collect();
+    let [reply] = &sent[..] else { panic!("{} mails were sent", sent.len()) };
+    for part in ["To: billing@lamps.test", "Re: Invoice 1041", "Paid today.", "receipt.txt"] {
+        assert!(reply.contains(part), "{reply}");
+    }
+}

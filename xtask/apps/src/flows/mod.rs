@@ -32,7 +32,8 @@ pub const APPS: [(&str, Start); 5] = [
 pub fn run(agent: &Agent, name: &str, url: &str) -> (usize, usize) {
     let flow = source(&format!("flows/{name}.flow"));
     let words = ["run", &flow, "--verbose", "--var", &format!("site={url}"), "--timeout", "60s"];
-    let call = agent.rig.call(words).env("APP_PASSWORD", PASSWORD);
+    // A session of its own, since an app may ask before it lets its tab go elsewhere.
+    let call = agent.rig.call(words).env("APP_PASSWORD", PASSWORD).env("TABWIRE_SESSION", name);
     let replies = agent.reply(&words.join(" "), call.patience(std::time::Duration::from_secs(600)));
     let text = std::fs::read_to_string(flow).expect("the flow");
     let commands = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));

@@ -34,9 +34,8 @@ pub fn start(servers: &mut Servers) -> Started {
 
 fn judge(servers: &Servers) {
     let page = servers.read("wiki/data/pages/hours.txt");
-    assert!(page.contains("opens at 8:30") && page.contains("{{:plan.pdf|"), "{page}");
+    assert!(page.contains("opens at 8:30") && page.contains("{{ :plan.pdf |}}"), "{page}");
     assert!(servers.read("wiki/data/meta/hours.changes").contains("agent\tOpen earlier"));
     assert_eq!(servers.read("wiki/data/media/plan.pdf"), PLAN);
-    assert!(servers.read("wiki/users.auth.php").contains(":Guest:guest@wiki.test:"));
-    assert_eq!(servers.read("hours.txt"), page);
+    assert_eq!(servers.read("copy.pdf"), PLAN);
 }
