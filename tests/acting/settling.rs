@@ -34,6 +34,17 @@ fn debounced_suggestions_are_listed_and_can_be_chosen() {
 }
 
 #[test]
+fn a_field_that_tells_its_app_after_half_a_second_has_done_so_by_the_next_click() {
+    let t = rig!();
+    t.page(
+        "<input id=title oninput='setTimeout(() => window.held = value, 500)'>
+         <button onclick='record(window.held)'>Rename</button>",
+    );
+    t.ok(["batch", "fill #title Draft", "click button"]);
+    assert_eq!(t.recorded(), ["Draft"]);
+}
+
+#[test]
 fn what_comes_a_moment_later_is_in_the_reply() {
     let t = rig!();
     t.page(

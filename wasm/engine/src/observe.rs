@@ -23,8 +23,8 @@ const STARTING: Millis = Millis(8_000);
 const ANSWER: Millis = Millis(4_000);
 /// How long the largest page may take to read.
 const READING: Millis = Millis(15_000);
-/// How long a timer that the input set is given to show its result. Debounces run to 300 ms.
-const TIMERS: Millis = Millis(450);
+/// How long a timer that the input set is given to show its result. Debounces run to 500 ms.
+const TIMERS: Millis = Millis(550);
 /// An entrance that takes longer than this is not waited for.
 const ANIMATION: Millis = Millis(400);
 
