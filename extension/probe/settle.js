@@ -9,6 +9,7 @@
  * @property {boolean} changed
  * @property {number} changes How many there have been that a clock could not have made.
  * @property {Element[]} appeared The first few elements that have come on screen.
+ * @property {HTMLElement[]} unhidden The first few that a script has taken `display: none` from.
  * @property {() => void} [onChange]
  */
 
@@ -64,7 +65,9 @@ async function beginWatching(element) {
   endWatching();
   stepIn();
   const observer = new MutationObserver((records) => {
-    for (const { type, target, addedNodes } of records) {
+    for (const { type, target, addedNodes, oldValue } of records) {
+      const wasHidden = target instanceof HTMLElement && oldValue?.includes("display: none");
+      if (wasHidden && mine.unhidden.length < MOST_APPEARED) mine.unhidden.push(target);
       if (type === "attributes" && target === element) continue;
       mine.changed = true;
       if (mayBeClock(target)) continue;
@@ -76,11 +79,11 @@ async function beginWatching(element) {
       mine.onChange?.();
     }
   });
-  const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+  const everything = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
   for (const root of [document, element?.getRootNode()]) if (root) observer.observe(root, everything);
   const earlier = new Set(document.getAnimations());
   /** @type {Watching} */
-  const mine = { element, observer, earlier, timer: latestTimer(), changed: false, changes: 0, appeared: [] };
+  const mine = { element, observer, earlier, timer: latestTimer(), changed: false, changes: 0, appeared: [], unhidden: [] };
   watching = mine;
   // No reply takes this long, and the page should not pay for an observer that nobody asks.
   AbortSignal.timeout(5000).addEventListener("abort", () => observer.disconnect());
@@ -102,10 +105,20 @@ function drawn() {
   });
 }
 
+/** A script's own slide or fade starts from nothing, and may take a few frames to leave it. */
+const OPENING_FRAMES = 8;
+
+/** @param {HTMLElement} element */
+function isStillShut(element) {
+  const { height, opacity } = element.style;
+  return (parseFloat(height) < 1 || opacity === "0") && element.checkVisibility();
+}
+
 /** Waits for the next frame, then reports what the input has set going. */
 async function nextFrame() {
   const beganTimer = watching ? latestTimer() > watching.timer : false;
   await drawn();
+  for (let frame = 0; frame < OPENING_FRAMES && watching?.unhidden.some(isStillShut); frame++) await drawn();
   await new Promise((resolve) => ownTimer(() => resolve(null)));
   const { changed = false, changes = 0 } = watching ?? {};
   return { beganTimer, changed, changes, animatesFor: animatesFor() };

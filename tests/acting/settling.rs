@@ -34,6 +34,21 @@ fn debounced_suggestions_are_listed_and_can_be_chosen() {
 }
 
 #[test]
+fn a_panel_that_a_script_slides_open_is_in_the_reply() {
+    let t = rig!();
+    t.page(
+        "<button id=more>More</button><div id=panel style='display: none; overflow: hidden'>Sizes</div>
+         <script>more.onclick = async () => {
+           more.textContent = 'Less';
+           Object.assign(panel.style, { display: '', height: 0 });
+           for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+           panel.style.height = '20px';
+         }</script>",
+    );
+    assert_has!(t.ok("click #more"), "Sizes");
+}
+
+#[test]
 fn a_field_that_tells_its_app_after_half_a_second_has_done_so_by_the_next_click() {
     let t = rig!();
     t.page(
