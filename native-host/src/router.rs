@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use std::{io, mem, path::Path};
-use tabwire_protocol::link::{self, Envelope, Greeting, Hello, MESSAGE_BYTES, UNCARRIED};
+use tabwire_protocol::link::{Envelope, Greeting, Hello, MESSAGE_BYTES, UNCARRIED};
 use tabwire_protocol::{Code, EngineMessage, Error, PROTOCOL, Reply, VERSION};
 use tokio::io::{AsyncWriteExt, BufReader};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -62,23 +62,36 @@ pub async fn route(run_folder: &Path, suffix: &str, mut extension: Transport) ->
     Ok(())
 }
 
-/// A whole frame, and its share of the client's backlog.
-type Queued = (Vec<u8>, OwnedSemaphorePermit);
+/// A frame or a piece of one, on its way to a client.
+struct Queued {
+    bytes: Vec<u8>,
+    ends_frame: bool,
+    _share_of_backlog: OwnedSemaphorePermit,
+}
 
 struct Client {
-    /// The parts so far of the message that is arriving, unless it has outgrown the limit.
-    arriving: io::Result<String>,
+    /// How many bytes are still to come of a frame that has begun.
+    owed: usize,
     queue: mpsc::UnboundedSender<Queued>,
     backlog: Arc<Semaphore>,
     task: AbortHandle,
 }
 
 impl Client {
-    /// Never waits, so a slow client cannot stall the others.
-    fn enqueue(&self, frame: Vec<u8>) {
-        match Arc::clone(&self.backlog).try_acquire_many_owned(frame.len() as u32) {
-            Ok(share) => drop(self.queue.send((frame, share))),
-            Err(_) => self.task.abort(),
+    /// Passes on a part of a message. It never waits, so a slow client cannot stall the others.
+    fn enqueue(&mut self, part: Vec<u8>, left: usize) {
+        let bytes = match mem::replace(&mut self.owed, left) {
+            0 => frame::encode_start(&part, left).ok(),
+            // After a frame that breaks off, the client could make sense of nothing more.
+            owed => (owed.checked_sub(left) == Some(part.len())).then_some(part),
+        };
+        let queued = bytes.and_then(|bytes| {
+            let share = Arc::clone(&self.backlog).try_acquire_many_owned(bytes.len() as u32);
+            Some(Queued { bytes, ends_frame: left == 0, _share_of_backlog: share.ok()? })
+        });
+        match queued {
+            Some(queued) => drop(self.queue.send(queued)),
+            None => self.task.abort(),
         }
     }
 }
@@ -106,10 +119,10 @@ impl Router {
         let (queue, queued) = mpsc::unbounded_channel();
         let task = self.tasks.spawn(serve(self.last_id, stream, queued, self.extension.clone()));
         let backlog = Arc::new(Semaphore::new(BACKLOG_BYTES));
-        let client = Client { arriving: Ok(String::new()), queue, backlog, task };
+        let mut client = Client { owed: 0, queue, backlog, task };
         let greeting =
             Greeting { protocol: PROTOCOL, version: VERSION.into(), extension: self.hello.clone() };
-        client.enqueue(frame::encode(&serde_json::to_vec(&greeting)?)?);
+        client.enqueue(serde_json::to_vec(&greeting)?, 0);
         self.clients.insert(self.last_id, client);
         Ok(())
     }
@@ -120,22 +133,15 @@ impl Router {
             Envelope::Beat => {}
             Envelope::Crashed { cause } => {
                 let message = format!("the extension's engine crashed and is restarting ({cause})");
-                let frame = uncarried(Error::internal(message))?;
-                self.clients.values().for_each(|client| client.enqueue(frame.clone()));
+                let reply = uncarried(Error::internal(message))?;
+                self.clients.values_mut().for_each(|client| client.enqueue(reply.clone(), 0));
             }
             Envelope::Gone { client } => {
                 self.clients.get(&client).iter().for_each(|c| c.task.abort())
             }
-            Envelope::Part { client, text, last } => {
-                let Some(client) = self.clients.get_mut(&client) else { return Ok(()) };
-                let so_far = mem::replace(&mut client.arriving, Ok(String::new()));
-                let message = so_far.and_then(|so_far| {
-                    frame::within_limit(so_far.len() + text.len()).map(|_| so_far + &text)
-                });
-                match message {
-                    message if !last => client.arriving = message,
-                    Ok(message) => client.enqueue(frame::encode(message.as_bytes())?),
-                    Err(cause) => client.enqueue(refusal(&cause)?),
+            Envelope::Part { client, text, left } => {
+                if let Some(client) = self.clients.get_mut(&client) {
+                    client.enqueue(text.into_bytes(), left);
                 }
             }
         }
@@ -165,21 +171,19 @@ async fn serve(
 ) {
     let mut mid_frame = false;
     let downstream = async {
-        while let Some((frame, _share)) = queued.recv().await {
+        while let Some(piece) = queued.recv().await {
             mid_frame = true;
-            (&stream).write_all(&frame).await?;
-            mid_frame = false;
+            (&stream).write_all(&piece.bytes).await?;
+            mid_frame = !piece.ends_frame;
         }
         Ok(())
     };
     let upstream = async {
-        let mut reader = BufReader::new(&stream);
+        let mut parts = frame::PartReader::new(BufReader::new(&stream));
         loop {
-            let message = frame::read_async(&mut reader).await?;
-            for part in link::parts(id, &message) {
-                // If the extension has gone, the router is about to close the queue.
-                let _ = extension.send(part).await;
-            }
+            let (text, left) = parts.next().await?;
+            // If the extension has gone, the router is about to close the queue.
+            let _ = extension.send(Envelope::Part { client: id, text, left }).await;
         }
     };
     let end: io::Result<()> =
@@ -199,9 +203,9 @@ fn refusal(cause: &io::Error) -> io::Result<Vec<u8>> {
     } else {
         Error::new(Code::Usage, cause.to_string(), "Send a u32 length, then that much JSON.")
     };
-    uncarried(error)
+    frame::encode(&uncarried(error)?)
 }
 
 fn uncarried(error: Error) -> io::Result<Vec<u8>> {
-    frame::encode(&serde_json::to_vec(&EngineMessage::Reply(Reply::failure(UNCARRIED, error)))?)
+    Ok(serde_json::to_vec(&EngineMessage::Reply(Reply::failure(UNCARRIED, error)))?)
 }

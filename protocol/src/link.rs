@@ -25,8 +25,8 @@ pub const SILENCE: Millis = Millis(50_000);
 pub enum Envelope {
     /// The extension's first message, sent again when anything in it changes.
     Hello(Hello),
-    /// A piece of one message from or to a client.
-    Part { client: u32, text: String, last: bool },
+    /// A piece of one message from or to a client, and how many bytes of it are still to come.
+    Part { client: u32, text: String, left: usize },
     /// The client hung up, so its commands are cancelled.
     Gone { client: u32 },
     /// Over a WebSocket, the host sends this every [`BEAT`] and the extension sends it back.
@@ -64,7 +64,7 @@ pub fn parts(client: u32, message: &str) -> impl Iterator<Item = Envelope> {
     std::iter::from_fn(move || {
         let (text, after) = rest?.split_at(rest?.floor_char_boundary(PART_BYTES));
         rest = (!after.is_empty()).then_some(after);
-        Some(Envelope::Part { client, text: text.to_owned(), last: rest.is_none() })
+        Some(Envelope::Part { client, text: text.to_owned(), left: after.len() })
     })
 }
 
@@ -81,11 +81,11 @@ mod tests {
             let message = unit.repeat(times);
             let parts: Vec<_> = parts(7, &message).collect();
             let mut joined = String::new();
-            for (index, part) in parts.iter().enumerate() {
+            for part in &parts {
                 prop_assert!(serde_json::to_string(part).unwrap().len() <= 1 << 20);
-                let Envelope::Part { client: 7, text, last } = part else { panic!("{part:?}") };
-                prop_assert_eq!(*last, index + 1 == parts.len());
+                let Envelope::Part { client: 7, text, left } = part else { panic!("{part:?}") };
                 joined += text;
+                prop_assert_eq!(joined.len() + left, message.len());
             }
             prop_assert!(joined == message && !parts.is_empty());
         }

@@ -2,7 +2,7 @@
 
 use crate::stand_in::{StandIn, hello, install};
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -42,6 +42,28 @@ fn large_messages_cross_in_parts_that_chrome_takes() {
     extension.send(id, &message);
     assert!(client.join().unwrap() == message);
     while extension.envelope() != (Envelope::Gone { client: id }) {}
+}
+
+#[test]
+fn a_part_is_passed_on_before_its_message_has_all_come() {
+    let (_t, mut extension) = start();
+    let mut client = extension.client();
+    let framed = frame::encode(&vec![b'x'; PART_BYTES + 5]).unwrap();
+    client.write_all(&framed[..4 + PART_BYTES]).unwrap();
+    let id = loop {
+        if let Envelope::Part { client, text, left } = extension.envelope() {
+            assert_eq!((text.len(), left), (PART_BYTES, 5));
+            break client;
+        }
+    };
+
+    extension.post(&Envelope::Part { client: id, text: "ab".into(), left: 3 });
+    let mut start = [0; 6];
+    client.read_exact(&mut start).unwrap();
+    assert_eq!(start, frame::encode(b"abcde").unwrap()[..6]);
+    // Word of the crash must not be read as the rest of that frame.
+    extension.post(&Envelope::Crashed { cause: "a trap".into() });
+    assert_eq!(client.read(&mut start).unwrap(), 0);
 }
 
 #[test]
@@ -144,11 +166,12 @@ fn the_socket_is_private_wherever_it_has_to_go() {
         install(&t);
         let mut extension = StandIn::start(&t, hello("a1", "work"));
         let socket = extension.socket();
+        // The host sets the socket's mode after binding it, and before it serves anyone.
+        extension.serves(t.call("status").env("TMPDIR", "/elsewhere"));
         assert_eq!(
             (mode(socket.parent().unwrap()), mode(&socket), mode(t.state())),
             (0o700, 0o600, 0o700)
         );
-        extension.serves(t.call("status").env("TMPDIR", "/elsewhere"));
 
         let descriptors =
             fs::read_dir(format!("/proc/{}/fd", extension.host.id())).unwrap().flatten();

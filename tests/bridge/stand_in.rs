@@ -83,9 +83,9 @@ impl StandIn {
     pub fn message(&mut self) -> (u32, String) {
         let mut message = String::new();
         loop {
-            if let Envelope::Part { client, text, last } = self.envelope() {
+            if let Envelope::Part { client, text, left } = self.envelope() {
                 message += &text;
-                if last {
+                if left == 0 {
                     return (client, message);
                 }
             }

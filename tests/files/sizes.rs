@@ -18,7 +18,10 @@ fn messages_past_chromes_limits_arrive_whole_over_the_same_link() {
 
     let archive = noise(20 << 20);
     t.write("archive.zip", &archive);
+    let peak = || peak_kb(host.unwrap()).unwrap();
+    let before = peak();
     slowly("upload input archive.zip");
+    assert!(peak() < before + 5_000, "the host grew from {before} KB to {}", peak());
     assert!(received(&t, 1)[0].1 == archive);
 
     let long = slowly("eval \"'0123456789'.repeat(7e6)\" --timeout 120s");

@@ -32,7 +32,7 @@ pub use bridge::Serving;
 pub use browser::{Browser, Profile};
 pub use cli::{Call, Line, Outcome, Running};
 pub use devtools::{DevTools, Inspector};
-pub use memory::{Memory, resident_kb};
+pub use memory::{Memory, peak_kb, resident_kb};
 pub use oracle::{Agreement, Tally};
 pub use process::{Guarded, Sweeper};
 pub use response::Response;

@@ -14,8 +14,17 @@ pub struct Memory {
 
 /// What a process holds that is not a file's. `None` once it has ended.
 pub fn resident_kb(process: u32) -> Option<u64> {
+    status_kb(process, "RssAnon:")
+}
+
+/// The most that a process has ever held, its own code included.
+pub fn peak_kb(process: u32) -> Option<u64> {
+    status_kb(process, "VmHWM:")
+}
+
+fn status_kb(process: u32, label: &str) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status.split("RssAnon:").nth(1)?.split_whitespace().next()?.parse().ok()
+    status.split(label).nth(1)?.split_whitespace().next()?.parse().ok()
 }
 
 impl Memory {

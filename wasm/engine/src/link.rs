@@ -96,10 +96,10 @@ impl Link {
 
     fn receive(self: &Rc<Self>, envelope: Envelope) {
         match envelope {
-            Envelope::Part { client, text, last } => {
+            Envelope::Part { client, text, left } => {
                 let client = self.client(client);
                 client.partial.borrow_mut().push_str(&text);
-                if last {
+                if left == 0 {
                     requests::receive(&client, &client.partial.take());
                 }
             }
@@ -124,10 +124,10 @@ impl Client {
     pub fn send(&self, message: &EngineMessage) {
         let Some(link) = self.link.upgrade() else { return };
         let json = serde_json::to_string(message).expect("messages hold only JSON's own types");
-        if let (true, EngineMessage::Reply(reply)) = (json.len() > MESSAGE_BYTES, message) {
-            let message = format!("the answer is larger than {} MB", MESSAGE_BYTES >> 20);
-            let error = Error::new(Code::TooLarge, message, "Ask for it in smaller pieces.");
-            return self.send(&EngineMessage::Reply(Reply::failure(reply.id, error)));
+        if json.len() > MESSAGE_BYTES {
+            let complaint = format!("the answer is larger than {} MB", MESSAGE_BYTES >> 20);
+            let error = Error::new(Code::TooLarge, complaint, "Ask for it in smaller pieces.");
+            return self.send(&EngineMessage::Reply(Reply::failure(message.id(), error)));
         }
         // A post only fails when the port has closed, and then there is nobody to tell.
         _ = link::parts(self.id, &json).try_for_each(|part| link.port.post(&part));
