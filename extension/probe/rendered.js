@@ -12,59 +12,84 @@
  *   `enter` says whether to go in; `leave` follows only if it did.
  */
 function walkComposed(root, visitor) {
-  /** @type {(Node | {left: Element})[]} */
-  const pending = [root];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    if (next instanceof Text) visitor.text(next.data);
-    else if (!(next instanceof Node)) visitor.leave(next.left);
-    else if (next instanceof Element && visitor.enter(next)) {
-      pending.push({ left: next });
-      const slotted = next instanceof HTMLSlotElement ? next.assignedNodes() : [];
-      const children = slotted.length > 0 ? slotted : childrenOf(shadowRootOf(next) ?? next);
-      for (const child of children.reverse()) pending.push(child);
+  const { firstChild, firstElementChild, localName, nextSibling, nodeType, textContent } = unshadowed;
+  /** @typedef {{element: Element | null, next: Node | null, rest: Node[] | null}} Level `rest` is last first. */
+  /** @type {Level[]} */
+  const above = [];
+  for (let level = /** @type {Level | undefined} */ ({ element: null, next: null, rest: [root] }); level; ) {
+    const node = level.rest ? level.rest.pop() : level.next;
+    if (!node) {
+      if (level.element) visitor.leave(level.element);
+      level = above.pop();
+      continue;
+    }
+    if (!level.rest) level.next = nextSibling.call(node);
+    const type = nodeType.call(node);
+    if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) visitor.text(/** @type {Text} */ (node).data);
+    const element = /** @type {Element} */ (node);
+    if (type !== Node.ELEMENT_NODE || !visitor.enter(element)) continue;
+    const tag = localName.call(element);
+    const slotted = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+    const shadow = shadowRootOf(element, tag);
+    if (slotted?.length || shadow || firstElementChild.call(element)) {
+      above.push(level);
+      level = { element, next: firstChild.call(shadow ?? element), rest: slotted?.length ? slotted.reverse() : null };
+    } else {
+      // This spares making an object for each text node.
+      visitor.text(textContent.call(element) ?? "");
+      visitor.leave(element);
     }
   }
 }
 
 /** Elements whose children are fallbacks, or are drawn by the element itself. */
 const OPAQUE_TAGS = new Set("audio canvas frame iframe input meter progress select textarea video".split(" "));
+/** Text with none of this reads the same whether or not its white space is kept. */
+const COLLAPSIBLE = /^ | $| {2}|[\t\n\r\f]/;
+const VISIBLE = { visibilityProperty: true };
 
 /**
- * As `walkComposed`, over what can be seen, with each element's style.
+ * As `walkComposed`, over what can be seen. Styles are dear, so each is read only where it matters.
  * @param {Element} root
  * @param {boolean} skipEditing whether to leave out text that is being edited
  * @param {{
- *   enter(element: Element, style: CSSStyleDeclaration): string,
+ *   enter(element: Element, tag: string, display: string, isVisible: boolean): string,
  *   text(data: string, keepsSpace: boolean): void,
  *   leave(closing: string): void,
  *   frame(number: number): void,
  * }} writer `leave` is given what `enter` returned.
  */
 function walkRendered(root, skipEditing, writer) {
-  /** @type {{closing: string, showsText: boolean, keepsSpace: boolean}[]} */
+  /** @type {{closing: string, style: CSSStyleDeclaration, showsText?: boolean, keepsSpace?: boolean}[]} */
   const open = [];
   walkComposed(root, {
     enter(element) {
       const style = getComputedStyle(element);
-      const tag = unshadowed.localName.call(element);
-      const isDrawn = unshadowed.checkVisibility.call(element) || style.display === "contents";
+      const { display } = style;
+      const isSeen = unshadowed.checkVisibility.call(element, VISIBLE);
+      const isDrawn = isSeen || display === "contents" || unshadowed.checkVisibility.call(element);
       if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return false;
-      const isVisible = style.visibility === "visible";
-      const closing = writer.enter(element, style);
+      const isVisible = isSeen || style.visibility === "visible";
+      const tag = unshadowed.localName.call(element);
+      const closing = writer.enter(element, tag, display, isVisible);
       if (OPAQUE_TAGS.has(tag) || knownSecrets.has(element)) {
         if (isVisible && tag.endsWith("frame")) writer.frame(numberOf(element));
         else if (isVisible) writer.text(faceOf(element), false);
         writer.leave(closing);
         return false;
       }
-      const isFolded = style.contentVisibility === "hidden" || (tag === "details" && !element.hasAttribute("open"));
-      const keepsSpace = style.getPropertyValue("white-space-collapse") !== "collapse";
-      open.push({ closing, showsText: isVisible && !isFolded, keepsSpace });
+      const hidesText = !isVisible || (tag === "details" && !element.hasAttribute("open"));
+      // `content-visibility` does nothing to an inline element.
+      const showsText = hidesText ? false : display === "inline" || undefined;
+      open.push({ closing, style, showsText, keepsSpace: undefined });
       return true;
     },
     text(data) {
-      const { showsText, keepsSpace } = open[open.length - 1];
-      if (showsText) writer.text(data, keepsSpace);
+      const around = open[open.length - 1];
+      if (!data || !(around.showsText ??= around.style.contentVisibility !== "hidden")) return;
+      if (!COLLAPSIBLE.test(data)) return writer.text(data, true);
+      around.keepsSpace ??= around.style.getPropertyValue("white-space-collapse") !== "collapse";
+      writer.text(data, around.keepsSpace);
     },
     leave: () => writer.leave(open.pop()?.closing ?? ""),
   });
@@ -114,8 +139,8 @@ function renderedText(root, skipEditing) {
     [gap, last] = ["", words.slice(-1)];
   };
   walkRendered(root, skipEditing, {
-    enter(element, { display }) {
-      if (element.localName === "br") write("\n");
+    enter(element, tag, display) {
+      if (tag === "br") write("\n");
       if (display === "table-cell") {
         // An empty cell keeps its column.
         if (element.previousElementSibling) {
@@ -124,7 +149,7 @@ function renderedText(root, skipEditing) {
         }
         return "";
       }
-      const own = element.localName === "p" ? "\n\n" : !isInline(display) ? "\n" : display.startsWith("inline-") ? " " : "";
+      const own = tag === "p" ? "\n\n" : !isInline(display) ? "\n" : display.startsWith("inline-") ? " " : "";
       widen(own);
       return own;
     },
@@ -149,6 +174,7 @@ const MEANINGFUL_TAGS = new Set(
   `a article aside b blockquote br caption code dd del dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 header hr i
    img li main nav ol p pre s section strong table tbody td tfoot th thead tr ul`.split(/\s+/),
 );
+const MEANINGFUL_ATTRIBUTES = new Set("class id role alt start colspan rowspan".split(" "));
 /** Deeper elements give only their text, so that no converter need recurse further. */
 const DEEPEST_TAG = 150;
 
@@ -164,9 +190,8 @@ function renderedHtml() {
   let html = "";
   let [depth, preDepth] = [0, 0];
   walkRendered(document.documentElement, false, {
-    enter(element, { display, visibility }) {
-      const { localName } = element;
-      const isKnown = MEANINGFUL_TAGS.has(localName) && (localName !== "img" || visibility === "visible");
+    enter(element, localName, display, isVisible) {
+      const isKnown = MEANINGFUL_TAGS.has(localName) && (localName !== "img" || isVisible);
       const tag = isKnown ? localName : "div";
       // Words in boxes of their own are apart, whatever their tag.
       const edge = /^(inline|contents|ruby)$/.test(display) || preDepth ? "" : " ";
@@ -177,15 +202,15 @@ function renderedHtml() {
         return isInline(display) ? edge : "<br>";
       }
       html += `${edge}<${tag}`;
-      for (const name of ["class", "id", "role", "alt", "start", "colspan", "rowspan"]) {
-        const value = unshadowed.getAttribute.call(element, name);
+      for (const name of unshadowed.getAttributeNames.call(element)) {
+        const value = MEANINGFUL_ATTRIBUTES.has(name) && unshadowed.getAttribute.call(element, name);
         if (value) html += ` ${name}="${escaped(value)}"`;
       }
       if (element instanceof HTMLAnchorElement && element.href) html += ` href="${escaped(element.href)}"`;
       if (element instanceof HTMLImageElement && element.src.startsWith("http")) html += ` src="${escaped(element.src)}"`;
       html += ">";
       if (tag === "pre") preDepth++;
-      return /^(br|hr|img)$/.test(tag) ? "" : `</${tag}>${edge}`;
+      return tag === "br" || tag === "hr" || tag === "img" ? "" : `</${tag}>${edge}`;
     },
     text(data, keepsSpace) {
       html += keepsSpace && !preDepth ? escaped(data).replaceAll("\n", "<br>") : escaped(data);
