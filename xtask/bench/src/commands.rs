@@ -67,6 +67,8 @@ pub fn markdown(tools: &[Tool; 2], runs: u32) -> String {
         for tool in tools {
             tool.open_with_controls(&path);
             tool.judge(MORE_CONTROLS);
+            // Only tabwire's log has what the browser said of earlier pages.
+            tool.run("console --clear");
         }
         let cells = |command: &(&str, &str, Proof)| {
             eprintln!("table-{rows}: {}", command.0);

@@ -3,6 +3,7 @@
 use super::aim::{self, NotReady};
 use super::{Subject, perform_on};
 use crate::context::Context;
+use futures_util::future::try_join;
 use serde::{Deserialize, Serialize};
 use tabwire_protocol::commands::pointer::Focus;
 use tabwire_protocol::{Code, Error, Handler, Observation, Result};
@@ -148,8 +149,8 @@ impl Handler<Focus> for Context {
         perform_on(self, &command.target, async |watch, subject| {
             let field = Field::of(subject).await?;
             let subject = if field.kind() == Kind::Other { subject } else { &field.subject };
-            aim::at_enabled(self, subject).await?;
-            watch.look_at(&subject.element.frame, Some(&subject.element)).await?;
+            let looking = watch.look_at(&subject.element.frame, Some(&subject.element));
+            try_join(aim::at_enabled(self, subject), looking).await?;
             let focus: Focused = subject.element.probe("takeFocus", ()).await?;
             if focus.reached && !focus.focused {
                 // The page has acted on it, so it must not be tried again.

@@ -7,6 +7,7 @@ use super::{Subject, aim, despite_its_effect, perform_on};
 use crate::clock::{self, Instant};
 use crate::context::Context;
 use crate::observe::Watch;
+use futures_util::future::try_join3;
 use serde::Deserialize;
 use tabwire_model::choice::{self, Choice, fold, pick};
 use tabwire_protocol::commands::fields::Select;
@@ -49,8 +50,12 @@ async fn choose_native(
     add: bool,
 ) -> Result<String> {
     let Subject { element, name } = &field.subject;
-    aim::at_enabled(cx, &field.subject).await?;
-    let Options { options, multiple, .. } = element.probe("nativeOptions", ()).await?;
+    let (_, Options { options, multiple, .. }, ()) = try_join3(
+        aim::at_enabled(cx, &field.subject),
+        element.probe("nativeOptions", ()),
+        watch.look_at(&element.frame, Some(element)),
+    )
+    .await?;
     if !multiple && (values.len() > 1 || add) {
         return Err(Error::new(
             Code::WrongKind,
@@ -63,7 +68,6 @@ async fn choose_native(
     chosen.extend(options.iter().filter(|option| add && option.selected));
     let numbers: Vec<_> = chosen.iter().map(|option| option.number).collect();
     let wanted: Vec<_> = options.iter().filter(|option| numbers.contains(&option.number)).collect();
-    watch.look_at(&element.frame, Some(element)).await?;
     cx.commit();
     let done = format!("selected {} in {name}", choice::list(wanted.iter().copied()));
     let read_back = async {

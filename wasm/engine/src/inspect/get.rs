@@ -7,6 +7,7 @@ use crate::frame::{Element, Frame};
 use crate::rendered::{self, Editing};
 use crate::targets;
 use crate::world::{Evaluated, as_page_changed};
+use futures_util::future::try_join;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -102,23 +103,23 @@ async fn value(cx: &Context, element: &Element) -> Result<Option<String>> {
 }
 
 async fn markup(cx: &Context, target: Option<Target>, outer: bool) -> Result<String> {
-    let (markup, frame): (String, _) = match target {
+    let (markup, secrets): (String, _) = match target {
         Some(target) => {
             let element = targets::one(cx, &target).await?;
-            (element.probe("markupOf", [outer]).await?, element.frame)
+            try_join(element.probe("markupOf", [outer]), secrets_in(cx, &element.frame)).await?
         }
         None => {
             let frame = cx.tab().await?.scope();
-            (frame.probe("documentMarkup", ()).await?, frame)
+            try_join(frame.probe("documentMarkup", ()), secrets_in(cx, &frame)).await?
         }
     };
-    Ok(secrets_in(cx, &frame).await?.mask_markup(&markup))
+    Ok(secrets.mask_markup(&markup))
 }
 
 /// An element's tag and attributes, masked.
 pub async fn own_facts(cx: &Context, element: &Element) -> Result<OwnFacts> {
-    let mut facts: OwnFacts = element.probe("ownFacts", ()).await?;
-    let secrets = secrets_in(cx, &element.frame).await?;
+    let (mut facts, secrets): (OwnFacts, _) =
+        try_join(element.probe("ownFacts", ()), secrets_in(cx, &element.frame)).await?;
     for (name, value) in &mut facts.attributes {
         *value = secrets.mask_named(name, value, facts.secret);
     }
