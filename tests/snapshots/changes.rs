@@ -87,6 +87,28 @@ fn a_reply_is_not_flooded() {
 }
 
 #[test]
+fn the_screen_is_shown_once_when_a_wall_goes_and_not_when_a_corner_does() {
+    let t = rig!();
+    let page = |cover: &str| {
+        format!(
+            "<p><button>First</button><p><button>Second</button><p><button>Third</button><p id=news>
+             <div style='background: white; {cover}'><button onclick=\"
+               parentNode.remove(); news.textContent = 'Welcome back'\">Agree</button></div>"
+        )
+    };
+    assert_lacks!(t.page(page("position: fixed; inset: 0")), "First");
+    let reply = t.ok("click text=Agree");
+    assert_has!(reply, "now on screen", r#"button "First" [ref="#);
+    assert_eq!(lines_with(&reply, "Welcome back").len(), 1, "{reply}");
+
+    let corner = "position: absolute; top: 0; left: 0; width: 200px; height: 40px";
+    assert_lacks!(t.page(page(corner)), "First");
+    let reply = t.ok("click text=Agree");
+    assert_has!(reply, "+ Welcome back", "1 line no longer covered");
+    assert_lacks!(reply, "Third");
+}
+
+#[test]
 fn a_new_page_leads_with_its_messages_and_folds_its_menus() {
     let t = rig!();
     let links: String = (1..=30).map(|n| format!("<li><a href=/s{n}>Section {n}</a>")).collect();

@@ -168,7 +168,7 @@ impl<'t> Comparison<'t> {
         out: &mut String,
     ) -> bool {
         let start = out.len();
-        let changes = self.changes(viewer);
+        let mut changes = self.changes(viewer);
         let is_covered = |line: &Line| line.states.contains(States::COVERED);
         let covered = self.pairs().filter(|(old, new)| !is_covered(old) && is_covered(new)).count();
         let uncovered: Vec<_> =
@@ -179,10 +179,18 @@ impl<'t> Comparison<'t> {
             .flat_map(|(_, new)| self.new.targets(new))
             .filter_map(|target| target.element())
             .peekable();
-        let is_unveiled =
-            targets.peek().is_some() && targets.all(|element| viewer.refs.of(element).is_none());
+        let on_screen = self.pairs().filter(|(_, new)| new.place == Place::OnScreen).count();
+        let is_unveiled = 2 * uncovered.len() >= on_screen
+            && targets.peek().is_some()
+            && targets.all(|element| viewer.refs.of(element).is_none());
         let shows_screen =
             is_unveiled || heeds_scrolling && self.has_scrolled() && changes.len() < 3;
+        if is_unveiled {
+            // These are about to be shown with the rest of the screen.
+            changes.retain(|change| {
+                change.new_line().is_none_or(|at| self.new.lines[at].place != Place::OnScreen)
+            });
+        }
 
         report::write(self, &changes, if shows_screen { budget / 2 } else { budget }, viewer, out);
         for (lines, now) in

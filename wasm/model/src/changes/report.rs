@@ -11,6 +11,8 @@ use tabwire_protocol::text::{count, shorten};
 
 /// How much is told of a line as it was.
 const OLD_CHARS: usize = 80;
+/// How much of a long line is told on each side of what changed in it.
+const CONTEXT_BYTES: usize = 16;
 /// Gone lines are folded when more than this many went together.
 const LONGEST_GONE_RUN: usize = 3;
 /// For each this many bytes of budget, one line is told in which only digits changed.
@@ -19,7 +21,7 @@ const CLOSING_COST: usize = 140;
 const HOLDER_COST: usize = 40;
 
 impl Change {
-    fn new_line(&self) -> Option<usize> {
+    pub(super) fn new_line(&self) -> Option<usize> {
         match *self {
             Self::Added(at) | Self::Altered(_, at) | Self::Moved(at) | Self::Recast(at) => Some(at),
             Self::Gone(..) => None,
@@ -242,13 +244,22 @@ fn write_altered(
 
 /// As much of `old` as shows where it differs from `new`.
 fn differing_part(old: &str, new: &str) -> String {
-    let same = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let from = if old.len() > OLD_CHARS {
-        old.floor_char_boundary(same.saturating_sub(OLD_CHARS / 4))
-    } else {
-        0
-    };
-    format!("{}{}", if from > 0 { "…" } else { "" }, shorten(&old[from..], OLD_CHARS))
+    if old.len() <= 3 * CONTEXT_BYTES {
+        return old.to_owned();
+    }
+    let is_same = |(a, b): &(u8, u8)| a == b;
+    let same_start = old.bytes().zip(new.bytes()).take_while(is_same).count();
+    let [old_rest, new_rest] = [old, new].map(|text| text.bytes().skip(same_start).rev());
+    let same_end = old_rest.zip(new_rest).take_while(is_same).count();
+    let from = old.floor_char_boundary(same_start.saturating_sub(CONTEXT_BYTES));
+    let until = old.ceil_char_boundary(old.len() - same_end.saturating_sub(CONTEXT_BYTES));
+    // Half a number would read as another number, so a cut moves to a space if one is near.
+    let space_before = old[..from].bytes().rev().take(CONTEXT_BYTES).position(|b| b == b' ');
+    let space_after = old[until..].bytes().take(CONTEXT_BYTES).position(|b| b == b' ');
+    let (from, until) = (from - space_before.unwrap_or(0), until + space_after.unwrap_or(0));
+    let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+    let part = format!("{}{}", &old[from..until], cut(until < old.len()));
+    format!("{}{}", cut(from > 0), shorten(&part, OLD_CHARS))
 }
 
 fn write_gone(old: &Outline, run: &[usize], depth: usize, out: &mut String) {
