@@ -7,6 +7,7 @@
  * @property {"unseen" | "hit" | "slipped" | "missed"} landing
  * @property {Point} [at] Where the pointer was.
  * @property {DOMRect} box Where the element was when it was pressed.
+ * @property {boolean} [askedForMenu] Except on Windows, a right click has done its work by the release.
  * @property {string} [newTab] The link that would have opened a tab in front of the user.
  * @property {AbortController} listening
  */
@@ -44,7 +45,9 @@ function arm(element, gesture) {
     };
     if (mine.landing === "unseen") {
       Object.assign(mine, { landing: isOver() && isTarget(event.target, surfaces) ? "hit" : "missed", at, box: element.getBoundingClientRect() });
-    } else if (mine.landing === "hit" && event.type === "pointerup" && !isOver()) {
+    } else if (event.type === "contextmenu") {
+      mine.askedForMenu = true;
+    } else if (mine.landing === "hit" && event.type === "pointerup" && !mine.askedForMenu && !isOver()) {
       // What opens on the press may rightly cover the element, or take its place.
       if (reach(element, element).point) mine.landing = "slipped";
     }

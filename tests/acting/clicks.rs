@@ -40,6 +40,22 @@ fn input_reaches_a_background_tab_and_is_trusted() {
 }
 
 #[test]
+fn a_menu_that_opens_under_the_pointer_is_no_slip() {
+    let t = rig!();
+    t.page(
+        "<button id=file style='width: 600px'>File</button><script>
+         file.oncontextmenu = (e) => { e.preventDefault(); record('menu');
+           document.body.insertAdjacentHTML('beforeend', `<div role=menu style='position: fixed;
+             left: ${e.x - 9}px; top: 0; width: 90px; height: 90px'><p role=menuitem>Rename</div>`) }
+         </script>",
+    );
+    let reply = t.ok("click #file --button right");
+    assert_has!(reply, r#"menuitem "Rename""#);
+    assert_lacks!(reply, "unverified");
+    assert_eq!(t.recorded(), ["menu"]);
+}
+
+#[test]
 fn reaches_targets_that_are_far_moving_wrapped_or_under_a_bar() {
     let t = rig!(zoom(0.8));
     t.page(
