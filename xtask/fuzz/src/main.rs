@@ -1,6 +1,6 @@
 //! Feeds the parser that `FUZZ_PARSER` names. A panic or a broken promise is a finding.
 
-#![no_main]
+#![cfg_attr(feature = "link", no_main)]
 
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -21,6 +21,12 @@ static PARSER: LazyLock<fn(&[u8])> =
     });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(bytes));
+
+/// libFuzzer brings its own.
+#[cfg(not(feature = "link"))]
+fn main() {
+    panic!("run this with `cargo xtask fuzz`");
+}
 
 fn frames(bytes: &[u8]) {
     let mut stream = bytes;
