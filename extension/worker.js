@@ -48,7 +48,12 @@ function deliver(name, args) {
 
 /** @param {string} [crash] What ended the last engine. */
 async function run(crash) {
-  await start(crash);
+  try {
+    await start(crash);
+  } catch (error) {
+    // Chrome can refuse a call while it starts, and this has the engine try again.
+    return reportError(error);
+  }
   const early = held ?? [];
   held = undefined;
   for (const [name, args] of early) deliver(name, args);

@@ -35,3 +35,21 @@ fn a_crash_fails_pending_commands_at_once_and_the_engine_returns() {
         assert_eq!(t.take_recorded(), ["saved"]);
     }
 }
+
+#[test]
+fn an_engine_that_fails_to_start_tries_again() {
+    let t = rig!();
+    let save = ref_of(&page_with_save(&t), r#"button "Save""#);
+    t.browser().worker().eval(
+        "(real => chrome.windows.getAll = () => {
+            chrome.windows.getAll = real;
+            globalThis.hasRefused = true;
+            return Promise.reject(new Error('Not now'));
+        })(chrome.windows.getAll)",
+    );
+    break_the_clock(&t, "return Infinity");
+    across_a_new_link(&t, || t.run("status --session other"));
+    assert_eq!(t.browser().worker().eval("hasRefused"), true);
+    t.ok(["click", &save]);
+    assert_eq!(t.recorded(), ["saved"]);
+}

@@ -38,6 +38,17 @@ pub struct Keep {
 }
 
 #[derive(Deserialize)]
+struct Unpacked {
+    extensions: Vec<Extension>,
+}
+
+#[derive(Deserialize)]
+struct Extension {
+    id: String,
+    enabled: bool,
+}
+
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Targets {
     target_infos: Vec<TargetInfo>,
@@ -118,10 +129,12 @@ impl Keeper<'_> {
             Fault::Silent => failed(home, "does not answer"),
             Fault::Refused(cause) => failed(home, &format!("refused the extension: {cause}")),
         };
-        let extension = json!({ "path": home.extension().to_string_lossy() });
-        self.pipe
-            .call::<IgnoredAny>(None, "Extensions.loadUnpacked", extension, START_PATIENCE)
-            .map_err(explain)?;
+        if !self.has_extension().map_err(explain)? {
+            let extension = json!({ "path": home.extension().to_string_lossy() });
+            self.pipe
+                .call::<IgnoredAny>(None, "Extensions.loadUnpacked", extension, START_PATIENCE)
+                .map_err(explain)?;
+        }
         let ready = discovery::poll(START_PATIENCE, || {
             // Only the worker that connects counts: one with kept scripts reloads before that.
             let is_connected = !discovery::connected_now(home)?.is_empty();
@@ -132,6 +145,19 @@ impl Keeper<'_> {
             }
         })?;
         ready.ok_or_else(|| failed(home, "started, but its extension did not connect"))
+    }
+
+    /// Once the extension has reloaded, Chrome loads it by itself at each start. To load it a second
+    /// time just then can leave its worker dead.
+    fn has_extension(&mut self) -> Result<bool, Fault> {
+        match self.pipe.call(None, "Extensions.getExtensions", json!({}), START_PATIENCE) {
+            Ok(Unpacked { extensions }) => {
+                Ok(extensions.iter().any(|it| it.id == EXTENSION_ID && it.enabled))
+            }
+            // An older Chrome cannot say.
+            Err(Fault::Refused(_)) => Ok(false),
+            Err(fault) => Err(fault),
+        }
     }
 
     /// Tells a new worker that this browser is managed, which only the holder of the pipe can.

@@ -105,10 +105,20 @@ impl Launch {
         fs::write(folder.join("Preferences"), preferences.to_string()).expect("seed a profile");
     }
 
+    /// After a reload it is kept as "Load unpacked" keeps it. Chrome would then load it twice, which
+    /// can leave its worker dead.
+    fn loads_ours_by_itself(&self) -> bool {
+        const UNPACKED: u8 = 4;
+        let preferences = fs::read(self.folder.join("Default/Preferences")).expect("a profile");
+        let preferences: Value = serde_json::from_slice(&preferences).expect("JSON");
+        preferences["extensions"]["settings"][self.extension_id()]["location"] == UNPACKED
+    }
+
     pub fn start(self) -> Browser {
         let port_file = self.folder.join("DevToolsActivePort");
         fs::remove_file(&port_file).ok();
-        let extensions = [&self.extension].into_iter().chain(&self.profile.extensions);
+        let ours = (!self.loads_ours_by_itself()).then_some(&self.extension);
+        let extensions = ours.into_iter().chain(&self.profile.extensions);
         let extensions: Vec<_> = extensions.map(|path| path.to_string_lossy()).collect();
         let log = self.folder.with_extension("log");
         let process = Guarded::spawn(executable(), "KILL", &log, |command| {

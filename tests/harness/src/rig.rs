@@ -317,8 +317,9 @@ impl Rig {
     #[track_caller]
     pub fn wait_until_connected(&self) {
         if poll(PATIENCE, || (self.run("browsers").status == 0).then_some(())).is_none() {
-            let log = self.browser().log();
-            panic!("the extension never connected: {}--- browser\n{log}", self.run("status"));
+            let (status, log) = (self.run("status"), self.browser().log());
+            let targets = self.browser().devtools.targets();
+            panic!("the extension never connected: {status}--- {targets:#?}\n--- browser\n{log}");
         }
     }
 
