@@ -100,7 +100,7 @@ pub async fn open_link(cx: &Context, from: &Frame, url: &str) -> Result<()> {
 
 /// Names a new tab in the next reply, with its address if that comes soon.
 async fn introduce(tab: &Rc<Tab>, url: String) {
-    let mut is_download = Box::pin(files::becomes_download(tab.clone(), url));
+    let mut is_download = Box::pin(files::becomes_download(tab.clone(), url.clone()));
     match clock::within(Millis(700), &mut is_download).await {
         Some(true) => return,
         Some(false) => {}
@@ -108,8 +108,10 @@ async fn introduce(tab: &Rc<Tab>, url: String) {
     }
     let (Some(session), id) = (tab.session(), tab.id) else { return };
     session.announce(match tab.page().await {
-        Ok(page) if page.url.is_empty() => {
-            format!("new tab: {id}, still loading (switch with `tabwire tab {id}`)")
+        // The browser takes a page's commit in a moment after the debugger has told of it.
+        Ok(page) if !page.url.contains("//") && url.contains("//") => {
+            let url = crate::grants::shown_url(tab, url);
+            format!("new tab: {id}, still loading {url} (switch with `tabwire tab {id}`)")
         }
         Ok(page) => format!("new tab: {page} (switch with `tabwire tab {id}`)"),
         Err(_) => format!("a new tab, {id}, opened and closed"),

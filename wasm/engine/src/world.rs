@@ -184,11 +184,14 @@ impl Frame {
             Box::pin(self.tab.attach()).await?;
             crate::grants::check(self, tabwire_protocol::Level::Read)?;
             let found = self.tab.state().frames.probe_world(&self.id).cloned();
-            match found {
+            let advanced = match found {
                 Some(world) if world.document.is_some() => return Ok(world),
-                Some(world) => Box::pin(self.install_probe(&world)).await?,
-                None => Box::pin(self.make_world()).await?,
-            }
+                Some(world) => Box::pin(self.install_probe(&world)).await,
+                None => Box::pin(self.make_world()).await,
+            };
+            // Another extension's frame can shut the debugger out again at any moment.
+            advanced
+                .or_else(|error| if error.code == Code::Detached { Ok(()) } else { Err(error) })?;
         }
     }
 

@@ -106,10 +106,14 @@ impl Tab {
         _ = debugger::detach(id).await;
         let Err(refusal) = debugger::attach(id).await else { return Ok(false) };
         // Chrome keeps the debugger out of a tab while another extension has a frame in it.
-        let injected = clock::within(INJECTION, tabs::inject(id, "set-aside.js")).await;
-        let give_up =
-            Instant::after(Millis(if matches!(injected, Some(Err(_))) { 100 } else { 1_000 }));
-        while !give_up.has_passed() {
+        let (began, mut patience) = (Instant::now(), Millis(100));
+        while began.elapsed() < patience {
+            // Each time, since a menu may have opened after the last one went. Where no script can
+            // run, the obstacle is of another kind, and will stay.
+            let injected = clock::within(INJECTION, tabs::inject(id, "set-aside.js")).await;
+            if !matches!(injected, Some(Err(_))) {
+                patience = Millis(2 * INJECTION.0);
+            }
             self.page().await?;
             _ = debugger::detach(id).await;
             if debugger::attach(id).await.is_ok() {
