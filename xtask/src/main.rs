@@ -110,6 +110,7 @@ fn apps(options: &[&str]) -> Result {
     install::test_browser()?;
     install::php_apps()?;
     install::npm_packages("xtask/apps")?;
+    install::npm_packages("xtask/bench")?;
     install::conda_package("gitea=1.25.5", &target().join("apps-conda"))?;
     let binary = binary("dev")?;
     let venv = target().join("apps-venv");

@@ -1,31 +1,69 @@
 //! Runs commands, counts what they print, and remembers it as an agent's context would.
 
+use tabwire_bench::tools::{self, Tool};
 use tabwire_harness::{Call, Line, Rig, refs_of};
+
+/// What an agent spent on a task.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub calls: usize,
+    pub bytes: usize,
+    pub tokens: usize,
+}
+
+impl Cost {
+    pub fn of(rig: &Rig, calls: usize, printed: &str) -> Self {
+        Self {
+            calls,
+            bytes: printed.len(),
+            tokens: tools::count_tokens(rig, &[printed])[0] as usize,
+        }
+    }
+}
+
+impl std::iter::Sum for Cost {
+    fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
+        costs.fold(Self::default(), |sum, cost| Self {
+            calls: sum.calls + cost.calls,
+            bytes: sum.bytes + cost.bytes,
+            tokens: sum.tokens + cost.tokens,
+        })
+    }
+}
 
 pub struct Agent<'a> {
     pub rig: &'a Rig,
+    tool: &'a Tool<'a>,
     /// Standard output and standard error together, oldest first.
     replies: Vec<String>,
     shows: bool,
 }
 
 impl<'a> Agent<'a> {
-    pub fn new(rig: &'a Rig, shows: bool) -> Self {
-        Self { rig, replies: Vec::new(), shows }
+    pub fn new(tool: &'a Tool<'a>, shows: bool) -> Self {
+        Self { rig: tool.rig, tool, replies: Vec::new(), shows }
     }
 
-    /// The calls so far, and the bytes that they printed.
-    pub fn spent(&self) -> (usize, usize) {
-        (self.replies.len(), self.replies.iter().map(String::len).sum())
+    /// Does `task`, and says what it took.
+    pub fn cost_of(&mut self, task: impl FnOnce(&mut Self)) -> Cost {
+        let start = self.replies.len();
+        task(self);
+        Cost::of(self.rig, self.replies.len() - start, &self.replies[start..].concat())
     }
 
     /// Runs a command that must succeed.
     #[track_caller]
     pub fn run(&mut self, line: impl Line) -> String {
         let words = line.words();
-        let reply = self.reply(&words.join(" "), self.rig.call(words));
+        let reply = self.reply(&words.join(" "), self.tool.call(words));
         self.replies.push(reply.clone());
         reply
+    }
+
+    /// Runs a command that must succeed, at no cost.
+    #[track_caller]
+    pub fn uncounted(&self, line: &str) {
+        self.reply(line, self.tool.call(line));
     }
 
     /// All that a call prints. It must succeed.
@@ -34,7 +72,7 @@ impl<'a> Agent<'a> {
         let outcome = call.run();
         let reply = format!("{}{}", outcome.stderr, outcome.stdout);
         if self.shows {
-            println!("$ tabwire {line}\n{reply}");
+            println!("$ {line}\n{reply}");
         }
         outcome.ok();
         reply

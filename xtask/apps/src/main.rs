@@ -5,33 +5,19 @@
 
 mod admin;
 mod agent;
-mod django_and_lab;
 mod flows;
 mod lab;
 mod servers;
 
-use agent::Agent;
-use django_and_lab::Apps;
+use agent::{Agent, Cost};
 use servers::Servers;
 use std::path::Path;
 use std::process::ExitCode;
+use tabwire_bench::tools::{Side, Tool};
 use tabwire_harness::Rig;
 
 const MOST_CALLS: usize = 60;
 const MOST_BYTES: usize = 50_000;
-
-type Task = fn(&mut Agent, &Apps);
-
-const TASKS: [(&str, Task); 8] = [
-    ("Admin: log in", admin::log_in),
-    ("Admin: create a group", admin::create_group),
-    ("Admin: create a user", admin::create_user),
-    ("Admin: filter and delete", admin::delete_inactive_users),
-    ("JupyterLab: run a cell", lab::run_cell),
-    ("JupyterLab: rename", lab::rename),
-    ("JupyterLab: upload", lab::upload),
-    ("JupyterLab: download", lab::download),
-];
 
 /// The name that chooses the tasks which are done by refs.
 const BY_REFS: &str = "django-and-jupyterlab";
@@ -67,29 +53,36 @@ fn main() -> ExitCode {
         }
     }
 
-    let mut agent = Agent::new(&rig, flags.contains(&"--show"));
-    let mut rows = Vec::new();
+    let (tool, shows) = (Tool::tabwire(&rig, Path::new(binary)), flags.contains(&"--show"));
+    let mut agent = Agent::new(&tool, shows);
+    println!("| {:30} | Calls | Bytes | Tokens |\n|{:-<32}|------:|------:|-------:|", "Task", "");
     for (name, start) in chosen {
         let mut servers = servers();
         let app = start(&mut servers);
-        let (calls, bytes) = flows::run(&agent, name, &app.url);
+        let cost = flows::run(&agent, name, &app.url);
         (app.judge)(&servers);
-        rows.push((name, calls, bytes));
+        print_row(name, cost);
     }
-    if is_chosen(BY_REFS) {
-        let apps = Apps::start(servers());
-        for (name, task) in TASKS {
-            let (calls, bytes) = agent.spent();
-            task(&mut agent, &apps);
-            rows.push((name, agent.spent().0 - calls, agent.spent().1 - bytes));
-        }
-        rows.push(("Those eight", agent.spent().0, agent.spent().1));
-        rows.push(("Their goal", MOST_CALLS, MOST_BYTES));
+    if !is_chosen(BY_REFS) {
+        return ExitCode::SUCCESS;
     }
-    println!("| {:26} | Calls | Bytes |\n|{:-<28}|------:|------:|", "Task", "");
-    for (name, calls, bytes) in rows {
-        println!("| {name:26} | {calls:5} | {bytes:5} |");
-    }
-    let (calls, bytes) = agent.spent();
-    ExitCode::from(u8::from(calls > MOST_CALLS || bytes > MOST_BYTES))
+    let ours = print_rows(admin::run(&mut agent, Side::Tabwire, servers()));
+    let all: Cost = [ours, print_rows(lab::run(&mut agent, servers()))].into_iter().sum();
+    print_row("Those eight", all);
+    print_row("The admin's four", ours);
+    // Last, since agent-browser attaches to every tab.
+    agent.uncounted("close");
+    let other = Tool::agent_browser(&rig);
+    let theirs = admin::run(&mut Agent::new(&other, shows), Side::AgentBrowser, servers());
+    print_row("The same, with agent-browser", theirs.into_iter().map(|(_, cost)| cost).sum());
+    ExitCode::from(u8::from(all.calls > MOST_CALLS || all.bytes > MOST_BYTES))
+}
+
+fn print_row(name: &str, Cost { calls, bytes, tokens }: Cost) {
+    println!("| {name:30} | {calls:5} | {bytes:5} | {tokens:6} |");
+}
+
+/// Gives their sum.
+fn print_rows(rows: Vec<(&str, Cost)>) -> Cost {
+    rows.into_iter().inspect(|(name, cost)| print_row(name, *cost)).map(|(_, cost)| cost).sum()
 }

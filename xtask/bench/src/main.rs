@@ -14,14 +14,13 @@ mod jobs;
 mod pages;
 mod report;
 mod scale;
-mod tools;
 
 use clap::Parser;
 use jobs::Job;
 use report::{Cost, Row};
 use std::path::PathBuf;
+use tabwire_bench::tools::{self, Tool};
 use tabwire_harness::Rig;
-use tools::Tool;
 
 /// Time tabwire beside agent-browser, and print Markdown tables
 #[derive(Parser)]

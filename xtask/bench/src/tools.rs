@@ -39,22 +39,32 @@ impl std::ops::AddAssign for Run {
 }
 
 impl<'a> Tool<'a> {
-    /// tabwire and agent-browser, each in a tab of its own.
-    pub fn pair(rig: &'a Rig, binary: &Path) -> [Self; 2] {
+    pub fn tabwire(rig: &'a Rig, binary: &Path) -> Self {
+        Self { side: Side::Tabwire, rig, program: binary.to_owned() }
+    }
+
+    /// agent-browser, in a tab of its own that is in front.
+    pub fn agent_browser(rig: &'a Rig) -> Self {
         // The native binary: the package's own command would add Node's start-up to every call.
         let machine = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
         let native = format!("node_modules/agent-browser/bin/agent-browser-linux-{machine}");
         let native = beside_manifest(&native);
         std::fs::set_permissions(&native, PermissionsExt::from_mode(0o755))
             .expect("agent-browser is installed, as `cargo xtask bench` does");
-        let ours = Self { side: Side::Tabwire, rig, program: binary.to_owned() };
-        let theirs = Self { side: Side::AgentBrowser, rig, program: native };
+        let tool = Self { side: Side::AgentBrowser, rig, program: native };
+        rig.serve("/start", "<title>Start</title>");
+        tool.run(["connect", &rig.browser().port.to_string()]);
+        tool.run(["tab", "new", &tool.url("/start")]);
+        rig.tab(&tool.url("/start")).send("Page.bringToFront", json!({}));
+        tool
+    }
+
+    /// tabwire and agent-browser, each in a tab of its own.
+    pub fn pair(rig: &'a Rig, binary: &Path) -> [Self; 2] {
+        let ours = Self::tabwire(rig, binary);
         rig.serve("/start", "<title>Start</title>");
         ours.run(["open", &ours.url("/start")]);
-        theirs.run(["connect", &rig.browser().port.to_string()]);
-        theirs.run(["tab", "new", &theirs.url("/start")]);
-        rig.tab(&theirs.url("/start")).send("Page.bringToFront", json!({}));
-        [ours, theirs]
+        [ours, Self::agent_browser(rig)]
     }
 
     /// Each tool has a site of its own, so that their tabs share no process.

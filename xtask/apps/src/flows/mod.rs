@@ -6,7 +6,7 @@ mod forge;
 mod mail;
 mod wiki;
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Cost};
 use crate::servers::{PASSWORD, Servers, source};
 
 /// An app that has been started.
@@ -27,9 +27,9 @@ pub const APPS: [(&str, Start); 5] = [
     ("node-red", editor::start),
 ];
 
-/// Runs an app's flow as one call. Returns its number of commands, and the bytes of all their
-/// replies: what an agent would have read, had it given them one by one.
-pub fn run(agent: &Agent, name: &str, url: &str) -> (usize, usize) {
+/// Runs an app's flow as one call. Its cost is its commands and all their replies:
+/// what an agent would have read, had it given them one by one.
+pub fn run(agent: &Agent, name: &str, url: &str) -> Cost {
     let flow = source(&format!("flows/{name}.flow"));
     let words = ["run", &flow, "--verbose", "--var", &format!("site={url}"), "--timeout", "60s"];
     // A session of its own, since an app may ask before it lets its tab go elsewhere.
@@ -37,5 +37,5 @@ pub fn run(agent: &Agent, name: &str, url: &str) -> (usize, usize) {
     let replies = agent.reply(&words.join(" "), call.patience(std::time::Duration::from_secs(600)));
     let text = std::fs::read_to_string(flow).expect("the flow");
     let commands = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    (commands.count(), replies.len())
+    Cost::of(agent.rig, commands.count(), &replies)
 }
