@@ -28,13 +28,19 @@ const ORDERS: &str = r#"<ul style="margin-top: 40px">
 fn user_clicks(t: &Rig, page: &Inspector, selector: &str) {
     // Chrome drops input to a page that it has not drawn yet.
     page.wait_for("performance.getEntriesByName('first-contentful-paint').length");
+    let element = format!("document.querySelector({})", json!(selector));
     let middle = |start: &str, size: &str| {
-        let element = format!("document.querySelector({})", json!(selector));
         format!(
             "(box => Math.round(box.{start} + box.{size} / 2))({element}.getBoundingClientRect())"
         )
     };
-    t.user_clicks(page, &middle("x", "width"), middle("y", "height"));
+    let (x, y) = (middle("x", "width"), middle("y", "height"));
+    // A new page learns late where its window is, and the browser where that page is.
+    wait_until("the pointer to reach it", || {
+        t.user_points(page, &x, &y);
+        page.eval(&format!("document.elementFromPoint({x}, {y}).matches(':hover')")) == true
+    });
+    t.program("xdotool", "click 1").ok();
 }
 
 fn start(t: &Rig, line: &str) -> Running {

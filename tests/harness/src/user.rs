@@ -34,15 +34,27 @@ impl Browser {
 }
 
 impl Rig {
-    /// Clicks with the real pointer. `x` and `y` are expressions in `page`, which is in front, and
-    /// are measured from its corner.
+    /// Clicks with the real pointer, where [`Rig::user_points`] puts it.
     #[track_caller]
     pub fn user_clicks(&self, page: &Inspector, x: &str, y: impl std::fmt::Display) {
+        self.user_points(page, x, y);
+        self.program("xdotool", "click 1").ok();
+    }
+
+    /// Moves the real pointer. `x` and `y` are expressions in `page`, which is in front, and
+    /// are measured from its corner.
+    #[track_caller]
+    pub fn user_points(&self, page: &Inspector, x: &str, y: impl std::fmt::Display) {
         let edge = "(outerWidth - innerWidth) / 2";
         let place = page.eval(&format!(
             "`${{screenX + {edge} + {x}}} ${{screenY + outerHeight - innerHeight - {edge} + {y}}}`"
         ));
-        self.program("xdotool", format!("mousemove {} click 1", place.as_str().unwrap())).ok();
+        // A pointer that is already there would send no event.
+        let moves = format!(
+            "mousemove -- {0} mousemove_relative 1 0 mousemove -- {0}",
+            place.as_str().unwrap()
+        );
+        self.program("xdotool", moves).ok();
     }
 
     /// See [`Browser::grant`].
