@@ -104,8 +104,21 @@ fn the_screen_is_shown_once_when_a_wall_goes_and_not_when_a_corner_does() {
     let corner = "position: absolute; top: 0; left: 0; width: 200px; height: 40px";
     assert_lacks!(t.page(page(corner)), "First");
     let reply = t.ok("click text=Agree");
-    assert_has!(reply, "+ Welcome back", "1 line no longer covered");
+    assert_has!(reply, "+ Welcome back", r#"~ in sight: button "First" [ref="#);
     assert_lacks!(reply, "Third");
+}
+
+#[test]
+fn the_row_that_a_filter_leaves_is_in_the_reply() {
+    let t = rig!();
+    let rows: String =
+        (1..=300).map(|n| format!("<tr><td><a href=/o>Order {n}</a><td>Paid")).collect();
+    let first_sight = t.page(format!(
+        "<input aria-label=Find oninput=\"[...orders.rows].forEach(row => row.innerText.includes(value) || row.remove());
+           found.textContent = 'Found one'\"><p id=found></p><table id=orders>{rows}</table>"
+    ));
+    assert_lacks!(first_sight, "Order 250");
+    assert_has!(t.ok("fill input 250"), "rows gone", "~ in sight: [Order 250](@e");
 }
 
 #[test]

@@ -44,6 +44,8 @@ enum Change {
     Moved(usize),
     /// The line is as it was, and the text around it has given it another meaning.
     Recast(usize),
+    /// The line is as it was, and other changes have brought it into the agent's sight at last.
+    Surfaced(usize),
     /// Old lines that were next to each other, and the new line that held them.
     Gone(Vec<usize>, Option<usize>),
 }
@@ -183,8 +185,12 @@ impl<'t> Comparison<'t> {
         let is_unveiled = 2 * uncovered.len() >= on_screen
             && targets.peek().is_some()
             && targets.all(|element| viewer.refs.of(element).is_none());
-        let shows_screen =
-            is_unveiled || heeds_scrolling && self.has_scrolled() && changes.len() < 3;
+        let is_real = |change: &Change| !matches!(change, Change::Surfaced(_));
+        let is_quiet = changes.iter().filter(|change| is_real(change)).count() < 3;
+        let shows_screen = is_unveiled || heeds_scrolling && self.has_scrolled() && is_quiet;
+        if shows_screen || !heeds_scrolling {
+            changes.retain(is_real);
+        }
         if is_unveiled {
             // These are about to be shown with the rest of the screen.
             changes.retain(|change| {
@@ -282,11 +288,22 @@ impl<'t> Comparison<'t> {
                 None => Some(Change::Added(at)),
                 Some(was) if is_altered(was, at) => Some(Change::Altered(was, at)),
                 Some(_) if moved[at] => Some(Change::Moved(at)),
+                Some(was) if self.has_surfaced(was, at, viewer) => Some(Change::Surfaced(at)),
                 Some(_) => self.is_recast(&new.lines[at], viewer).then_some(Change::Recast(at)),
             });
         }
         pass_gone(old.lines.len(), &mut changes);
         changes
+    }
+
+    /// As the row has that a filter leaves. Only what was printed has refs.
+    fn has_surfaced(&self, was: usize, at: usize, viewer: &mut Viewer) -> bool {
+        let is_in_sight =
+            |line: &Line| line.place == Place::OnScreen && !line.states.contains(States::COVERED);
+        let line = &self.new.lines[at];
+        !is_in_sight(&self.old.lines[was])
+            && is_in_sight(line)
+            && self.new.targets(line).any(|it| viewer.refs.of(it.entry().element).is_none())
     }
 
     fn is_recast(&self, line: &Line, viewer: &mut Viewer) -> bool {

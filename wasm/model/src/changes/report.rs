@@ -23,7 +23,11 @@ const HOLDER_COST: usize = 40;
 impl Change {
     pub(super) fn new_line(&self) -> Option<usize> {
         match *self {
-            Self::Added(at) | Self::Altered(_, at) | Self::Moved(at) | Self::Recast(at) => Some(at),
+            Self::Added(at)
+            | Self::Altered(_, at)
+            | Self::Moved(at)
+            | Self::Recast(at)
+            | Self::Surfaced(at) => Some(at),
             Self::Gone(..) => None,
         }
     }
@@ -97,7 +101,11 @@ fn choose(
             }
         }
         (Change::Gone(..), _) => 2,
-        (Change::Moved(_), Some((_, line))) if line.place == Place::OnScreen => 4,
+        (Change::Moved(_) | Change::Surfaced(_), Some((_, line)))
+            if line.place == Place::OnScreen =>
+        {
+            4
+        }
         (Change::Recast(_), _) => 6,
         _ => 5,
     };
@@ -130,7 +138,7 @@ fn choose(
                 }
                 Change::Altered(was, _) => old.lines[*was].text.len().min(OLD_CHARS) + 5,
                 Change::Added(_) => 0,
-                Change::Moved(_) | Change::Recast(_) => 8,
+                Change::Moved(_) | Change::Recast(_) | Change::Surfaced(_) => 10,
             };
         let parent = line.and_then(|(_, line)| line.parent);
         spent = spent.saturating_add(
@@ -182,9 +190,10 @@ fn write_change(
         Change::Added(at) => new.print_at(&new.lines[*at], depth, "+ ", viewer, out),
         Change::Moved(at) => new.print_at(&new.lines[*at], depth, "~ moved: ", viewer, out),
         Change::Recast(at) => new.print_at(&new.lines[*at], depth, "~ now: ", viewer, out),
+        Change::Surfaced(at) => new.print_at(&new.lines[*at], depth, "~ in sight: ", viewer, out),
         Change::Altered(was, at) => {
             indent(out, depth);
-            write_altered((old, &old.lines[*was]), (new, &new.lines[*at]), viewer, out);
+            write_altered((old, *was), (new, *at), viewer, out);
         }
         Change::Gone(run, _) => write_gone(old, run, depth, out),
     }
@@ -214,25 +223,36 @@ fn head_and_value<'o>(outline: &'o Outline, line: &Line) -> (&'o str, &'o str) {
     }
 }
 
+/// What stands for the value of a line that shows none: it is empty, or in the lines below.
+fn unshown_value(outline: &Outline, at: usize) -> String {
+    let is_its = |line: &&Line| line.kind == Kind::Verbatim && line.parent == Some(at);
+    match outline.lines[at + 1..].iter().take_while(is_its).count() {
+        0 => "(empty)".to_owned(),
+        lines => format!("({})", count(lines, "line")),
+    }
+}
+
 fn write_altered(
-    (old, was): (&Outline, &Line),
-    (new, line): (&Outline, &Line),
+    (old, was_at): (&Outline, usize),
+    (new, at): (&Outline, usize),
     viewer: &mut Viewer,
     out: &mut String,
 ) {
+    let (was, line) = (&old.lines[was_at], &new.lines[at]);
     let ((old_head, old_value), (head, value)) =
         (head_and_value(old, was), head_and_value(new, line));
     out.push_str(if line.kind == Kind::Verbatim { "~ | " } else { "~ " });
     if old_head == head {
         new.print_part(line, line.text.start..line.text.start + head.len(), viewer, out);
         out.push_str(": ");
-        text::push_escaped(
-            out,
-            &differing_part(if old_value.is_empty() { "(empty)" } else { old_value }, value),
-        );
-        out.push_str(if value.is_empty() { " → (empty)" } else { " → " });
-        if !value.is_empty() {
-            new.print_part(line, line.text.end - value.len()..line.text.end, viewer, out);
+        match old_value {
+            "" => out.push_str(&unshown_value(old, was_at)),
+            _ => text::push_escaped(out, &differing_part(old_value, value)),
+        }
+        out.push_str(" → ");
+        match value {
+            "" => out.push_str(&unshown_value(new, at)),
+            _ => new.print_part(line, line.text.end - value.len()..line.text.end, viewer, out),
         }
     } else {
         text::push_escaped(out, &differing_part(old.text(was), new.text(line)));
@@ -312,6 +332,7 @@ fn write_gone(old: &Outline, run: &[usize], depth: usize, out: &mut String) {
             }
             _ => String::new(),
         };
-        write(format!("gone: {}{inside}", told(line)));
+        let bar = if line.kind == Kind::Verbatim { "| " } else { "" };
+        write(format!("gone: {bar}{}{inside}", told(line)));
     }
 }
