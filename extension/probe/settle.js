@@ -124,6 +124,8 @@ async function nextFrame() {
   return { beganTimer, changed, changes, animatesFor: animatesFor() };
 }
 
+const ENTRANCE_PROPERTY = /^(opacity|transform|translate|visibility|left|right|top|bottom|(maxH|h)eight)$/;
+
 /** How many milliseconds are left of the entrances and exits that the input began. */
 function animatesFor() {
   let longest = 0;
@@ -132,7 +134,7 @@ function animatesFor() {
     if (watching?.earlier.has(animation) || !willFinish(animation)) continue;
     if (!(effect instanceof KeyframeEffect) || watching?.element?.contains(effect.target)) continue;
     const properties = effect.getKeyframes().flatMap(Object.keys);
-    if (!properties.some((name) => /^(opacity|transform|visibility|(maxH|h)eight)$/.test(name))) continue;
+    if (!properties.some((name) => ENTRANCE_PROPERTY.test(name))) continue;
     const { endTime, localTime } = effect.getComputedTiming();
     longest = Math.max(longest, Number(endTime) - Number(localTime));
   }

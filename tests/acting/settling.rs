@@ -114,6 +114,19 @@ fn clocks_animations_and_long_polls_neither_hold_up_a_reply_nor_flood_it() {
 }
 
 #[test]
+fn a_workers_script_is_not_taken_for_a_request_that_never_ends() {
+    let t = rig!();
+    t.serve("/job.js", Response::bytes("text/javascript", "self.postMessage?.('started')"));
+    t.page(
+        "<button onclick=\"new SharedWorker('/job.js'); new Worker('/job.js').onmessage = e => record(e.data)\">Go</button>",
+    );
+    assert_lacks!(t.ok("click button"), "still loading");
+    t.wait_recorded("started");
+    t.ok("wait --load networkidle");
+    assert_has!(t.ok("network requests"), "/job.js (a worker's");
+}
+
+#[test]
 fn wait_for_a_change_returns_what_a_socket_brings_and_not_the_clock() {
     let t = rig!();
     let (send, messages) = mpsc::channel();

@@ -188,16 +188,19 @@ pub struct RequestEntry {
     pub bytes: usize,
     /// `None` until it has ended.
     pub millis: Option<u32>,
+    /// Whether it is for a worker's script, whose answer only the worker hears.
+    pub for_worker: bool,
 }
 
 impl fmt::Display for RequestEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { id, method, url, kind, status, failure, bytes, millis } = self;
+        let Self { id, method, url, kind, status, failure, bytes, millis, for_worker } = self;
         let status = status.map_or("-".to_owned(), |status| status.to_string());
         write!(f, "{id} {} {status} {kind} {} ", text::inline(method, 20), text::inline(url, 200))?;
         match (failure, millis) {
             (Some(failure), _) => write!(f, "(failed: {})", text::inline(failure, 120)),
             (None, Some(millis)) => write!(f, "({}, {millis} ms)", text::size(*bytes)),
+            (None, None) if *for_worker => f.write_str("(a worker's, so not followed)"),
             (None, None) => f.write_str("(pending)"),
         }
     }

@@ -72,6 +72,7 @@ impl Disclosure<'_> {
             status: response.as_ref().map(|response| response.status),
             failure: failure.clone(),
             bytes: *bytes,
+            for_worker: sent.is_for_worker(),
             millis: exchange.ended.map(|ended| ((ended - sent.timestamp) * 1e3).round() as u32),
         }
     }

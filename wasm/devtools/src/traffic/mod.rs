@@ -102,6 +102,12 @@ pub struct Sent {
     pub is_hidden: bool,
 }
 
+impl Sent {
+    fn is_for_worker(&self) -> bool {
+        self.loader_id.is_empty() && self.kind == "Script"
+    }
+}
+
 /// The fields of the events that follow it.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -339,7 +345,10 @@ impl Traffic {
     /// Nothing more will be heard of what is under way, unless the document `except` began it.
     pub fn abandon(&mut self, why: &str, except: Option<&str>) {
         let is_lost = |it: &&Exchange| {
-            !it.has_ended() && it.failure.is_none() && except != Some(&it.sent.loader_id)
+            !it.has_ended()
+                && it.failure.is_none()
+                && !it.sent.is_for_worker()
+                && except != Some(&it.sent.loader_id)
         };
         for id in Vec::from_iter(self.iter().filter(is_lost).map(|it| it.id)) {
             self.exchanges.change(id, |exchange| exchange.failure = Some(why.to_owned()));

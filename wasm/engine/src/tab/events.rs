@@ -36,6 +36,8 @@ struct FrameEvent {
 #[serde(rename_all = "camelCase", default)]
 struct NetworkEvent {
     request_id: String,
+    /// Empty for a worker's script, whose end is told only to the worker.
+    loader_id: String,
     frame_id: FrameId,
     #[serde(rename = "type")]
     kind: String,
@@ -333,6 +335,7 @@ fn on_network_event(state: &mut State, method: &str, event: NetworkEvent) {
             // Pictures, fonts, media and beacons change nothing that an agent reads.
             if matches!(&*event.kind, "Document" | "Fetch" | "XHR" | "Script" | "Stylesheet")
                 && event.request.url.starts_with("http")
+                && !event.loader_id.is_empty()
             {
                 loading.on_request(event.request_id, event.frame_id, event.request.url);
             }
