@@ -116,7 +116,7 @@ fn clocks_animations_and_long_polls_neither_hold_up_a_reply_nor_flood_it() {
 #[test]
 fn a_workers_script_is_not_taken_for_a_request_that_never_ends() {
     let t = rig!();
-    t.serve("/job.js", Response::bytes("text/javascript", "self.postMessage?.('started')"));
+    t.serve("/job.js", Response::script("self.postMessage?.('started')"));
     t.page(
         "<button onclick=\"new SharedWorker('/job.js'); new Worker('/job.js').onmessage = e => record(e.data)\">Go</button>",
     );
@@ -124,6 +124,23 @@ fn a_workers_script_is_not_taken_for_a_request_that_never_ends() {
     t.wait_recorded("started");
     t.ok("wait --load networkidle");
     assert_has!(t.ok("network requests"), "/job.js (a worker's");
+}
+
+#[test]
+fn an_answer_that_the_page_never_reads_is_not_waited_for() {
+    let t = rig!();
+    let uncached = |response: Response| response.header("Cache-Control", "no-store");
+    t.serve("/save", uncached(Response::text("ok")));
+    t.serve("/rows", uncached(Response::text("Twelve").never_ending()));
+    t.page(
+        "<button onclick=\"fetch('/save').then(answer => said.textContent = answer.status)\">Save</button>
+         <button onclick=\"fetch('/rows').then(answer => answer.text())\">Load</button><p id=said></p>",
+    );
+    let saved = t.ok("click text=Save");
+    assert_has!(saved, "+ 200");
+    assert_lacks!(saved, "still loading");
+    t.ok("wait --load networkidle");
+    assert_has!(t.ok("click text=Load"), "still loading: ", "/rows");
 }
 
 #[test]

@@ -43,6 +43,7 @@ struct NetworkEvent {
     kind: String,
     request: Exchange,
     response: Exchange,
+    data_length: u64,
     error_text: String,
     canceled: bool,
 }
@@ -162,6 +163,7 @@ impl Tab {
             "Page.frameNavigated" => self.on_navigated(target, params.parse()?),
             "Network.requestWillBeSent"
             | "Network.responseReceived"
+            | "Network.dataReceived"
             | "Network.loadingFinished"
             | "Network.loadingFailed" => {
                 let mut event: NetworkEvent = params.parse()?;
@@ -171,6 +173,9 @@ impl Tab {
                     && !grants::may_see_request(&frame, &event.request.url)
                 {
                     event.request.url.clear();
+                }
+                if method == "Network.responseReceived" && event.kind == "Fetch" {
+                    self.on_fetch_answered(params.parse()?);
                 }
                 self.update(|state| on_network_event(state, method, event));
             }
@@ -342,6 +347,7 @@ fn on_network_event(state: &mut State, method: &str, event: NetworkEvent) {
         }
         "Network.responseReceived" if is_page => loading.status = Some(event.response.status),
         "Network.responseReceived" if event.response.mime_type != "text/event-stream" => {}
+        "Network.dataReceived" => loading.on_data(&event.request_id, event.data_length),
         "Network.loadingFailed" if event.request_id == loading.page_request => {
             if event.canceled {
                 loading.on_stayed();

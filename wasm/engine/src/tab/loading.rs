@@ -24,6 +24,8 @@ struct Request {
     began: Mark,
     frame: FrameId,
     url: String,
+    /// How many bytes of the answer have come.
+    received: u64,
 }
 
 #[derive(Default)]
@@ -112,8 +114,17 @@ impl Loading {
     pub(super) fn on_request(&mut self, id: String, frame: FrameId, url: String) {
         if self.requests.len() < MOST_REQUESTS {
             self.last_request = self.tick();
-            self.requests.entry(id).or_insert(Request { began: self.now, frame, url });
+            self.requests.entry(id).or_insert(Request { began: self.now, frame, url, received: 0 });
         }
+    }
+
+    pub(super) fn on_data(&mut self, id: &str, bytes: u64) {
+        self.requests.get_mut(id).into_iter().for_each(|request| request.received += bytes);
+    }
+
+    /// `None` once the request has ended.
+    pub(super) fn received(&self, id: &str) -> Option<u64> {
+        Some(self.requests.get(id)?.received)
     }
 
     pub(super) fn on_request_ended(&mut self, id: &str) {

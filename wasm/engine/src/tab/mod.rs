@@ -9,6 +9,7 @@ mod interception;
 mod loading;
 mod revival;
 mod stream;
+mod unread;
 
 pub use custody::{Custody, Hold};
 pub use dialogs::Accepting;
