@@ -16,11 +16,11 @@ function reportPresses() {
 
 /**
  * The element that input at `point` would go to, or keys if there is no point, and where the point
- * lies inside it.
+ * lies inside it. No element has the focus while Tab is carrying it to another process.
  * @param {Point | null} point
  */
 function receiverOf(point) {
-  if (!point) return [focusedNumber(), null];
+  if (!point) return [focusedElement() === document.body ? null : focusedNumber(), null];
   const hit = topmostAt(point);
   if (!(hit instanceof HTMLElement)) return [null, null];
   const { x, y, across, down } = contentPlacement(hit);

@@ -72,6 +72,9 @@ fn a_rule_keeps_a_frame_from_the_agents_eyes_and_hands() {
     }
     // Tab moves the focus into the frame, and no key follows it there.
     t.ok("focus #own");
+    // A busy frame takes the focus late, and until then the page says that nothing has it.
+    let busy = "setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); })";
+    t.tab("bank.test").eval(busy);
     denied(&t, "press Tab x");
     denied(&t, "keyboard type x");
     assert_eq!(t.recorded(), [""; 0]);

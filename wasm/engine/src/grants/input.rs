@@ -5,8 +5,8 @@ use super::{check, frames_below};
 use crate::failure::page_changed;
 use crate::frame::Frame;
 use crate::tab::Tab;
-use futures_util::future::{FutureExt, LocalBoxFuture, Shared};
-use serde_json::Value;
+use futures_util::future::{FutureExt, LocalBoxFuture, Shared, try_join_all};
+use serde_json::{Value, json};
 use std::rc::Rc;
 use tabwire_chrome::Ignored;
 use tabwire_protocol::{Code, Level, Point, Result};
@@ -70,7 +70,7 @@ async fn check_landing(mut frame: Frame, mut point: Option<Point>) -> Result<()>
         if risky.is_empty() {
             return Ok(());
         }
-        let (receiver, inner): (Option<u32>, _) = frame.probe("receiverOf", [point]).await?;
+        let (receiver, inner) = receiver_in(&frame, point).await?;
         let mut entered = None;
         for child in risky {
             if Some(child.owner().await?.ok_or_else(page_changed)?.id.number) == receiver {
@@ -80,4 +80,23 @@ async fn check_landing(mut frame: Frame, mut point: Option<Point>) -> Result<()>
         let Some(child) = entered else { return Ok(()) };
         (frame, point) = (child, inner);
     }
+}
+
+/// The element that the input would go to, and where `point` lies inside it.
+async fn receiver_in(frame: &Frame, point: Option<Point>) -> Result<(Option<u32>, Option<Point>)> {
+    let targets = frame.tab.state().frames.targets();
+    let mut found = frame.probe("receiverOf", [point]).await?;
+    // The focus may be on its way through several processes. Once one has answered, it has dealt with
+    // all that the browser had sent it.
+    for _ in 1..targets.len() {
+        if point.is_some() || matches!(found, (Some(_), _)) {
+            break;
+        }
+        let answers = targets.iter().map(|target| {
+            frame.tab.send_to::<Ignored>(target.clone(), "Runtime.getIsolateId", json!({}))
+        });
+        try_join_all(answers).await?;
+        found = frame.probe("receiverOf", [point]).await?;
+    }
+    Ok(found)
 }
