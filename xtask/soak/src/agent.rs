@@ -65,7 +65,9 @@ impl Agent {
                     .unwrap_or_default()
                     .to_owned()
             }
-            8 => drop(self.run(rig, &["tab", "list"])),
+            8 if self.rng.bool() => drop(self.run(rig, &["tab", "list"])),
+            // Each action makes a request. A log that was still filling would pass for a leak.
+            8 => drop(self.run(rig, &["network", "requests", "--clear"])),
             _ => {
                 let reply = self.run(rig, &["get", "url"]);
                 if reply["ok"] == true && !reply["data"].to_string().contains(&visit) {
