@@ -80,7 +80,9 @@ impl Page<'_> {
         let has_little_text = overview.text_length.is_some_and(|length| length < LITTLE_TEXT);
         let has_none = |rows: &Harvested| rows.sheets.iter().all(|sheet| sheet.records.is_empty());
         let is_empty = has_little_text || rows.as_ref().is_some_and(has_none);
-        if is_empty && was_waited_for && !self.stays_still().await? {
+        if is_empty && was_waited_for {
+            // Even if it stays still, since it may have changed just after its rows were read.
+            self.frame.probe::<bool>("staysStill", ((), EMPTY)).await?;
             overview = self.overview().await?.0;
             rows = self.rows().await?;
         }
@@ -104,13 +106,6 @@ impl Page<'_> {
             Some(command) => self.cx.handle(command).await.map(Some),
             None => Ok(None),
         }
-    }
-
-    /// Whether nothing changes, and nothing is asked for, in the time that an empty page is given.
-    async fn stays_still(&self) -> Result<bool> {
-        let now = self.frame.tab.state().loading.mark();
-        let is_still: bool = self.frame.probe("staysStill", ((), EMPTY)).await?;
-        Ok(is_still && !self.frame.tab.state().loading.has_requested_since(now))
     }
 
     /// Looks the page over, and again for as long as it makes requests meanwhile.
