@@ -44,6 +44,16 @@ function mayBeClock(node) {
   return only instanceof Text && only === (node.lastChild ?? node) && only.length < 30 && /\d/.test(only.data);
 }
 
+/**
+ * Whether a change is one step of a fade or a slide that a script draws: only a style's numbers differ.
+ * @param {MutationRecord} record
+ */
+function isAnimationStep({ target, attributeName, oldValue }) {
+  const withoutNumbers = (/** @type {string | null} */ style) => style?.replace(/-?[\d.]+(e-\d+)?|[\s;]/g, "");
+  const style = attributeName === "style" && target instanceof Element ? target.getAttribute("style") : null;
+  return style !== null && style !== oldValue && withoutNumbers(style) === withoutNumbers(oldValue);
+}
+
 /** Chrome holds a new page back for 500 ms after its first frame, unless it paints something. */
 const PAINT_HOLDING = 550;
 let heldUntil = window === top ? Infinity : 0;
@@ -64,13 +74,17 @@ async function beginWatching(element) {
   await takesInput();
   endWatching();
   stepIn();
+  /** What a script is fading or sliding. Neither its steps nor its end answer the input. */
+  const animated = new WeakSet();
   const observer = new MutationObserver((records) => {
-    for (const { type, target, addedNodes, oldValue } of records) {
+    for (const record of records) {
+      const { type, target, addedNodes, oldValue } = record;
       const wasHidden = target instanceof HTMLElement && oldValue?.includes("display: none");
       if (wasHidden && mine.unhidden.length < MOST_APPEARED) mine.unhidden.push(target);
       if (type === "attributes" && target === element) continue;
       mine.changed = true;
-      if (mayBeClock(target)) continue;
+      if (!wasHidden && isAnimationStep(record)) animated.add(target);
+      if (mayBeClock(target) || (type === "attributes" && animated.has(target))) continue;
       mine.changes += 1;
       for (const node of addedNodes) {
         const hasRoom = mine.appeared.length < MOST_APPEARED;

@@ -34,6 +34,20 @@ fn debounced_suggestions_are_listed_and_can_be_chosen() {
 }
 
 #[test]
+fn something_that_is_fading_out_is_not_taken_for_the_answer() {
+    let t = rig!();
+    t.page(format!(
+        "{SUGGESTIONS}<p id=toast style='opacity: 1'>Saved</p><script>
+         city.addEventListener('keyup', () => setTimeout(function fade() {{
+           toast.style.opacity -= 0.25;
+           if (toast.style.opacity > 0) setTimeout(fade, 20); else toast.style.display = 'none';
+         }}, 60));
+         </script>"
+    ));
+    assert_has!(t.ok("fill #city Li"), "\"Lima\" [ref=");
+}
+
+#[test]
 fn a_panel_that_a_script_slides_open_is_in_the_reply() {
     let t = rig!();
     t.page(
