@@ -20,7 +20,7 @@ Usage: cargo xtask TASK
   widgets              Bundle the widget pages that browser tests use
   playground [FOLDER]  Start a test browser, serve FOLDER, and print the environment to use them
   fuzz [SECONDS]       Fuzz each parser for that long, a minute by default
-  apps [OPTIONS]       Do tasks in seven real apps, and count calls and bytes; see docs/real-tasks.md
+  apps [OPTIONS]       Do tasks in seven real apps, and count calls and tokens; see docs/real-tasks.md
   dist [OPTIONS]       Pack a release; --binary PATH skips the build, --out DIR replaces target/dist
   bench [OPTIONS]      Time tabwire beside agent-browser; see `cargo xtask bench --help`
   miniwob [OPTIONS]    Solve MiniWoB++ tasks through tabwire; see `cargo xtask miniwob --help`
