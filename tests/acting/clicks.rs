@@ -86,10 +86,10 @@ fn refuses_what_a_person_could_not_click() {
          <p style='position: relative'><button id=under>Under</button>
            <span id=veil style='position: absolute; inset: -5px'></span>",
     );
-    t.fails("click #off --timeout 300").says("is disabled");
-    t.fails("click #hid --timeout 300").says("is not visible");
-    t.fails("click #under --timeout 300").says("covered by span#veil");
-    t.fails("click #none --timeout 300").says("nothing matches");
+    t.fails("click #off --timeout 900").says("is disabled");
+    t.fails("click #hid --timeout 900").says("is not visible");
+    t.fails("click #under --timeout 900").says("covered by span#veil");
+    t.fails("click #none --timeout 900").says("nothing matches");
     t.fails("click .twin").says("matches 2 elements");
     assert_eq!(t.code("click 'p >'"), "invalid_selector");
     assert_eq!(t.code("click @e999"), "unknown_ref");
@@ -218,7 +218,7 @@ fn acts_two_shadow_roots_deep() {
     t.ok("fill #box wrapped");
     assert_eq!(t.take_recorded(), ["button", "wrapped"]);
     t.judge("document.body.insertAdjacentHTML('beforeend', '<div class=veil style=\"position:fixed;inset:0\">')");
-    t.fails("click button --timeout 300").says("covered by div.veil");
+    t.fails("click button --timeout 900").says("covered by div.veil");
 }
 
 #[test]

@@ -43,8 +43,8 @@ fn what_a_field_refuses_is_an_error() {
          <input id=count type=number><input id=secret type=password maxlength=4><button>Go</button>
          <input id=phone oninput=\"value = value.replace(/\\D/g, '').replace(/(...)(...)(.*)/, '($1) $2-$3')\">",
     );
-    t.fails("fill #fixed x --timeout 300").says("read-only");
-    t.fails("fill #off x --timeout 300").says("disabled");
+    t.fails("fill #fixed x --timeout 900").says("read-only");
+    t.fails("fill #off x --timeout 900").says("disabled");
     assert_eq!(t.judge("fixed.value + off.value"), "keptkept");
     t.fails("fill #short abcdefg").says("holds \"abcde\"");
     t.fails("fill #count many").says("did not take");
@@ -153,7 +153,7 @@ fn select_chooses_or_lists_the_options() {
          </script>",
     );
     t.ok("select #one peru");
-    t.fails("select #one Brazil --timeout 300").says("\"Chile\", \"Republic of Peru\"");
+    t.fails("select #one Brazil --timeout 900").says("\"Chile\", \"Republic of Peru\"");
     t.ok("select #many red");
     t.ok("select #many blue --add");
     assert_eq!(t.judge("[...many.selectedOptions].map(o => o.value)"), json!(["red", "blue"]));

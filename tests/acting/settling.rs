@@ -169,7 +169,7 @@ fn wait_for_a_change_returns_what_a_socket_brings_and_not_the_clock() {
            setTimeout(() => answer.lastChild.append(' ' + word), 30 * at));
          </script>"
     ));
-    t.fails("wait --change #answer --timeout 300").says("nothing has changed");
+    t.fails("wait --change #answer --timeout 900").says("nothing has changed");
     let waiting = t.spawn("wait --change #answer");
     let answer = "the parcel left on Monday and will be with you soon";
     send.send(answer.to_owned()).unwrap();

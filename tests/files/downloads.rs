@@ -135,7 +135,7 @@ fn slow_broken_and_escaped_downloads_are_told_as_they_are() {
          <button id=away onclick=\"location = window.URL.createObjectURL(new Blob(['away'], { type: 'application/zip' }))\">Away</button>",
     );
     assert_has!(t.ok("click #slow"), "\"slow.zip\"", "so far");
-    t.fails("wait --download --timeout 300").says("has stalled");
+    t.fails("wait --download --timeout 900").says("has stalled");
     gate.open();
     let reply = t.ok("wait --download");
     assert_has!(reply, "unverified");

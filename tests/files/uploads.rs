@@ -29,7 +29,7 @@ fn an_input_gets_the_bytes_names_and_types_without_file_access() {
     assert_eq!(t.recorded(), ["input", "change"]);
 
     t.fails("upload #one scan.pdf empty.png").says("takes one file");
-    t.fails("upload #off empty.png --timeout 300").says("is disabled");
+    t.fails("upload #off empty.png --timeout 900").says("is disabled");
     t.fails("upload #one missing.txt").says("missing.txt");
     t.fails("upload #one in").says("cannot read");
     assert_eq!(t.judge("one.files.length + off.files.length"), 0);

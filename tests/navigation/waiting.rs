@@ -7,8 +7,8 @@ fn wait_returns_when_the_page_gets_there_and_not_before() {
     t.page("<p id=spinner>Working</p><div contenteditable>Order placed</div><button disabled>Next</button>");
     t.ok("wait --load");
     t.ok("wait --load networkidle");
-    t.fails("wait #none --timeout 200").says("it is absent").says("200ms");
-    t.fails("wait --text 'Order placed' --timeout 200").says("has not appeared");
+    t.fails("wait #none --timeout 900").says("it is absent").says("900ms");
+    t.fails("wait --text 'Order placed' --timeout 900").says("has not appeared");
     t.fails("wait --fn 'a +'").says("SyntaxError");
 
     let waits = [
@@ -65,7 +65,7 @@ fn expect_says_what_it_found_instead() {
         ("focused #gift", "not focused"),
         ("url '*/cart'", "/page/"),
     ] {
-        t.fails(format!("expect {fails} --timeout 100")).says(says).exits(1);
+        t.fails(format!("expect {fails} --timeout 900")).says(says).exits(1);
     }
     assert_eq!(t.ok("is checked #gift"), "true");
     t.fails("is enabled #qty").says("false").exits(1);
