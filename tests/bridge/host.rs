@@ -166,7 +166,6 @@ fn the_socket_is_private_wherever_it_has_to_go() {
         install(&t);
         let mut extension = StandIn::start(&t, hello("a1", "work"));
         let socket = extension.socket();
-        // The host sets the socket's mode after binding it, and before it serves anyone.
         extension.serves(t.call("status").env("TMPDIR", "/elsewhere"));
         assert_eq!(
             (mode(socket.parent().unwrap()), mode(&socket), mode(t.state())),

@@ -45,6 +45,8 @@ impl StandIn {
         wait_until("the host to listen", || {
             stand_in.endpoint.address().and_then(UnixStream::connect).is_ok()
         });
+        // It sets the socket's mode after binding it, and before it greets anyone.
+        stand_in.client();
         stand_in
     }
 
