@@ -12,11 +12,11 @@ const END = '\x7f';
 /**
  * An element whose children are being walked, with what they inherit from it.
  * @typedef {object} OpenElement
- * @property {Element | null} element
+ * @property {Element} element
  * @property {Styling | null} styling null where nothing is rendered
  * @property {number} children how many of its child elements have been met
  * @property {Node | null} next
- * @property {Node[] | null} rest the children still to come, last first, where they are not siblings
+ * @property {Node[] | null} rest
  * @property {Clip | null} clip the part of the screen that they can show in; null when off screen
  * @property {Decorated} decorated
  * @property {boolean} inControl
@@ -76,19 +76,19 @@ class FactWalk {
   }
 
   /**
-   * Reports `root` and all that it renders. Depth is kept on a list, since pages nest without limit.
+   * Reports `root` and all that it renders.
    * @param {Element} root
    * @param {Clip | null} clip
    * @param {boolean} rendered false to report a hidden element, for the name that it lends
    */
   walk(root, clip, rendered) {
-    const { nextSibling, nodeType, getRootNode, parentNode } = unshadowed;
+    const { getRootNode, parentNode } = unshadowed;
     const above = parentNode.call(root);
     const scope = /** @type {Document | ShadowRoot} */ (getRootNode.call(root));
     this.invitations ??= invitationsIn(scope, root);
     /** @type {OpenElement} */
     const outside = {
-      element: null,
+      element: root,
       styling: rendered ? new Styling(above instanceof Element ? above : root, false) : null,
       children: 0,
       next: null,
@@ -103,27 +103,7 @@ class FactWalk {
       textsBefore: 0,
       after: '',
     };
-    const open = [];
-    for (let parent = /** @type {OpenElement | undefined} */ (outside); parent; ) {
-      const node = parent.rest ? parent.rest.pop() : parent.next;
-      if (!node) {
-        this.close(parent);
-        if (this.out.length > PART_LENGTH) this.endPart();
-        parent = open.pop();
-        continue;
-      }
-      if (!parent.rest) parent.next = nextSibling.call(node);
-      const type = nodeType.call(node);
-      if (type === 3) {
-        this.text(/** @type {Text} */ (node).data, parent);
-      } else if (type === 1) {
-        const child = this.open(/** @type {Element} */ (node), parent);
-        if (child) {
-          open.push(parent);
-          parent = child;
-        }
-      }
-    }
+    walkComposed(outside, this);
   }
 
   /**
@@ -218,7 +198,6 @@ class FactWalk {
   }
 
   /**
-   * Follows the tree as it is rendered: into shadow roots, and out of them again through slots.
    * @param {Element} element
    * @param {string} tag
    * @param {OpenElement} opened
@@ -234,31 +213,23 @@ class FactWalk {
       this.aroundRoots.set(shadow, opened.decorated);
       opened.decorated = decoratedIn(shadow, shadow);
     }
-    const assigned = tag === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
-    if (assigned?.length) {
-      opened.rest = assigned.reverse();
-      opened.decorated = this.aroundRoots.get(element.getRootNode()) ?? opened.decorated;
-    } else if (tag === 'details' && element instanceof HTMLDetailsElement && !element.open) {
+    if (tag === 'details' && element instanceof HTMLDetailsElement && !element.open) {
       opened.rest = [...element.querySelectorAll(':scope > summary:first-of-type')];
-    } else if (tag === 'div' && styling?.skipsContent) {
-      opened.rest = [];
-    } else if (shadow || unshadowed.firstElementChild.call(element)) {
-      opened.next = unshadowed.firstChild.call(shadow ?? element);
-    } else {
-      // This spares making an object for each text node.
-      this.text(unshadowed.textContent.call(element) ?? '', opened);
+    } else if (tag !== 'div' || !styling?.skipsContent) {
+      descend(this, opened, element, tag, shadow);
+      if (opened.rest) opened.decorated = this.aroundRoots.get(element.getRootNode()) ?? opened.decorated;
     }
   }
 
   /** @param {OpenElement} opened */
   close({ element, after, textsBefore, inControl, pointer, isBlock }) {
-    if (!element) return;
     if (textsBefore === this.texts) {
       if (inControl || pointer) clueFacts(this, element);
       else if (isTitledNothing(element)) this.out += ':n' + END;
     }
     this.out += after + '>' + END;
     this.atEdge = isBlock;
+    if (this.out.length > PART_LENGTH) this.endPart();
   }
 
   /** Mends lone surrogates, which also joins the many small strings that `out` is made of. */

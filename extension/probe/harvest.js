@@ -321,11 +321,14 @@ function cellText(element, { shadowed, request }) {
 /** @param {Element} root */
 function undrawnText(root) {
   let text = "";
-  walkComposed(root, {
-    enter: (element) => !matchesCss(element, "script, style, noscript, textarea"),
+  /** @type {Visitor<Level & {element: Element}>} */
+  const visitor = {
+    open: (element) =>
+      matchesCss(element, "script, style, noscript, textarea") ? null : descend(visitor, { next: null, rest: null, element }, element),
     text: (data) => void (text += data),
-    leave: (element) => void (text += isInline(getComputedStyle(element).display) ? "" : " "),
-  });
+    close: ({ element }) => void (text += isInline(getComputedStyle(element).display) ? "" : " "),
+  };
+  walkComposed({ next: null, rest: [root], element: root }, visitor);
   return text.replace(/\s+/g, " ").trim();
 }
 

@@ -25,16 +25,19 @@ function tablesAmong(elements) {
 function partsOf(root, css) {
   /** @type {Element[]} */
   const parts = [];
-  walkComposed(root, {
-    enter(element) {
-      if (element === root) return true;
-      if (matchesCss(element, css)) return !parts.push(element);
+  /** @type {Visitor<Level>} */
+  const visitor = {
+    open(element) {
+      const isPart = element !== root && matchesCss(element, css);
+      if (isPart) parts.push(element);
       // A grid may draw its head and its body as tables of their own.
-      return !(root instanceof HTMLTableElement && matchesCss(element, TABLES));
+      const isInnerTable = element !== root && root instanceof HTMLTableElement && matchesCss(element, TABLES);
+      return isPart || isInnerTable ? null : descend(visitor, { next: null, rest: null }, element);
     },
     text() {},
-    leave() {},
-  });
+    close() {},
+  };
+  walkComposed({ next: null, rest: [root] }, visitor);
   return parts;
 }
 

@@ -182,30 +182,31 @@ function byText(wording) {
   const pattern = wordingPattern(wording);
   /** @type {[Element, string][]} */
   const found = [];
-  // An element that holds a match is not one, so its text is dropped rather than passed up.
-  /** @type {{text: string, holdsMatch: boolean}[]} */
-  const open = [{ text: "", holdsMatch: false }];
-  walkComposed(document.documentElement, {
-    enter(element) {
-      if (matchesCss(element, "head, script, style, noscript, textarea")) return false;
+  /** @typedef {Level & {element: Element, parent?: Holder, text: string, holdsMatch: boolean}} Holder */
+  /** @type {Visitor<Holder>} */
+  const visitor = {
+    open(element, parent) {
+      if (matchesCss(element, "head, script, style, noscript, textarea")) return null;
+      const tag = unshadowed.localName.call(element);
       const isButton = matchesCss(element, "input:is([type=submit], [type=button], [type=reset])");
-      const text = element.localName === "br" ? " " : isButton ? element.getAttribute("value") : "";
-      open.push({ text: text ?? "", holdsMatch: false });
-      return true;
+      const text = (tag === "br" ? " " : isButton ? element.getAttribute("value") : "") ?? "";
+      return descend(visitor, { next: null, rest: null, element, parent, text, holdsMatch: false }, element, tag);
     },
-    text(data) {
-      open[open.length - 1].text += data;
+    text(data, holder) {
+      holder.text += data;
     },
-    leave(element) {
-      const [parent, own] = open.slice(-2);
-      open.pop();
+    close({ element, parent, text, holdsMatch }) {
       // A slot has no box to act on; what holds it does.
-      const isMatch = !own.holdsMatch && element.localName !== "slot" && pattern.test(own.text);
-      if (isMatch) found.push([element, own.text]);
-      if (isMatch || own.holdsMatch) parent.holdsMatch = true;
-      else parent.text += own.text;
+      const isMatch = !holdsMatch && element.localName !== "slot" && pattern.test(text);
+      if (isMatch) found.push([element, text]);
+      if (!parent) return;
+      // An element that holds a match is not one, so its text is dropped rather than passed up.
+      if (isMatch || holdsMatch) parent.holdsMatch = true;
+      else parent.text += text;
     },
-  });
+  };
+  const root = document.documentElement;
+  walkComposed({ next: null, rest: [root], element: root, text: "", holdsMatch: false }, visitor);
   return found;
 }
 

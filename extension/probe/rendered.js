@@ -5,43 +5,6 @@
  * @typedef {(string | number)[]} Pieces
  */
 
-/**
- * Visits the tree that is drawn, without recursion, since a page may nest without limit.
- * @param {Element} root
- * @param {{enter(element: Element): boolean, text(data: string): void, leave(element: Element): void}} visitor
- *   `enter` says whether to go in; `leave` follows only if it did.
- */
-function walkComposed(root, visitor) {
-  const { firstChild, firstElementChild, localName, nextSibling, nodeType, textContent } = unshadowed;
-  /** @typedef {{element: Element | null, next: Node | null, rest: Node[] | null}} Level `rest` is last first. */
-  /** @type {Level[]} */
-  const above = [];
-  for (let level = /** @type {Level | undefined} */ ({ element: null, next: null, rest: [root] }); level; ) {
-    const node = level.rest ? level.rest.pop() : level.next;
-    if (!node) {
-      if (level.element) visitor.leave(level.element);
-      level = above.pop();
-      continue;
-    }
-    if (!level.rest) level.next = nextSibling.call(node);
-    const type = nodeType.call(node);
-    if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) visitor.text(/** @type {Text} */ (node).data);
-    const element = /** @type {Element} */ (node);
-    if (type !== Node.ELEMENT_NODE || !visitor.enter(element)) continue;
-    const tag = localName.call(element);
-    const slotted = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
-    const shadow = shadowRootOf(element, tag);
-    if (slotted?.length || shadow || firstElementChild.call(element)) {
-      above.push(level);
-      level = { element, next: firstChild.call(shadow ?? element), rest: slotted?.length ? slotted.reverse() : null };
-    } else {
-      // This spares making an object for each text node.
-      visitor.text(textContent.call(element) ?? "");
-      visitor.leave(element);
-    }
-  }
-}
-
 /** Elements whose children are fallbacks, or are drawn by the element itself. */
 const OPAQUE_TAGS = new Set("audio canvas frame iframe input meter progress select textarea video".split(" "));
 /** Text with none of this reads the same whether or not its white space is kept. */
@@ -49,7 +12,7 @@ const COLLAPSIBLE = /^ | $| {2}|[\t\n\r\f]/;
 const VISIBLE = { visibilityProperty: true };
 
 /**
- * As `walkComposed`, over what can be seen. Styles are dear, so each is read only where it matters.
+ * Walks what can be seen. Styles are dear, so each is read only where it matters.
  * @param {Element} root
  * @param {boolean} skipEditing whether to leave out text that is being edited
  * @param {{
@@ -60,15 +23,15 @@ const VISIBLE = { visibilityProperty: true };
  * }} writer `leave` is given what `enter` returned.
  */
 function walkRendered(root, skipEditing, writer) {
-  /** @type {{closing: string, style: CSSStyleDeclaration, showsText?: boolean, keepsSpace?: boolean}[]} */
-  const open = [];
-  walkComposed(root, {
-    enter(element) {
+  /** @typedef {Level & {closing: string, style: CSSStyleDeclaration, showsText?: boolean, keepsSpace?: boolean}} Seen */
+  /** @type {Visitor<Seen>} */
+  const visitor = {
+    open(element) {
       const style = getComputedStyle(element);
       const { display } = style;
       const isSeen = unshadowed.checkVisibility.call(element, VISIBLE);
       const isDrawn = isSeen || display === "contents" || unshadowed.checkVisibility.call(element);
-      if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return false;
+      if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return null;
       const isVisible = isSeen || style.visibility === "visible";
       const tag = unshadowed.localName.call(element);
       const closing = writer.enter(element, tag, display, isVisible);
@@ -76,23 +39,22 @@ function walkRendered(root, skipEditing, writer) {
         if (isVisible && tag.endsWith("frame")) writer.frame(numberOf(element));
         else if (isVisible) writer.text(faceOf(element), false);
         writer.leave(closing);
-        return false;
+        return null;
       }
       const hidesText = !isVisible || (tag === "details" && !element.hasAttribute("open"));
       // `content-visibility` does nothing to an inline element.
       const showsText = hidesText ? false : display === "inline" || undefined;
-      open.push({ closing, style, showsText, keepsSpace: undefined });
-      return true;
+      return descend(visitor, { next: null, rest: null, closing, style, showsText, keepsSpace: undefined }, element, tag);
     },
-    text(data) {
-      const around = open[open.length - 1];
+    text(data, around) {
       if (!data || !(around.showsText ??= around.style.contentVisibility !== "hidden")) return;
       if (!COLLAPSIBLE.test(data)) return writer.text(data, true);
       around.keepsSpace ??= around.style.getPropertyValue("white-space-collapse") !== "collapse";
       writer.text(data, around.keepsSpace);
     },
-    leave: () => writer.leave(open.pop()?.closing ?? ""),
-  });
+    close: ({ closing }) => writer.leave(closing),
+  };
+  walkComposed({ next: null, rest: [root], closing: "", style: getComputedStyle(root) }, visitor);
 }
 
 /**
