@@ -10,8 +10,8 @@ use std::fmt::Write;
 const LIST_HEAD: u32 = 12;
 /// What the line that marks a gap may take.
 const GAP_COST: usize = 64;
-const SHORTEST_MENU: usize = 5;
-const LINKS_TO_A_LINE: usize = 20;
+/// Fewer links or options in a row than this keep a line each.
+const SHORTEST_RUN: usize = 3;
 const PAGING_WORDS: [&str; 8] = ["next", "prev", "older", "newer", "more", "page", "»", "›"];
 
 /// Lines picked from an outline, each with the lines that hold it.
@@ -157,26 +157,24 @@ impl<'o> Selection<'o> {
         }
     }
 
-    /// Prints the picked line `at`, and returns the next line to print. A run of lines that are
-    /// each only a link is a menu, and is written as prose is, in half the tokens.
+    /// Prints the picked line `at`, with the rest of its run, and returns the next line to print.
     pub fn print_from(&self, at: usize, viewer: &mut Viewer, out: &mut String) -> usize {
         let (outline, depth) = (self.outline, self.depths[at]);
-        let is_link = |&line: &usize| {
+        let run_at = |line: usize| {
             let holds_more = self.depths.get(line + 1).is_some_and(|&next| next > depth);
-            self.picked[line]
-                && self.depths[line] == depth
-                && !holds_more
-                && outline.is_bare_link(&outline.lines[line])
+            let is_beside = self.picked[line] && self.depths[line] == depth && !holds_more;
+            is_beside.then(|| outline.run_of(&outline.lines[line])).flatten()
         };
-        let links = (at..outline.lines.len()).take_while(is_link).count();
-        if links < SHORTEST_MENU {
-            outline.print_at(&outline.lines[at], depth, "- ", viewer, out);
-            return at + 1;
+        if let Some(run) = run_at(at) {
+            let length =
+                (at..outline.lines.len()).take_while(|&it| run_at(it) == Some(run)).count();
+            if length >= SHORTEST_RUN {
+                outline.print_run((run, &outline.lines[at..at + length]), depth, viewer, out);
+                return at + length;
+            }
         }
-        for some in outline.lines[at..at + links].chunks(LINKS_TO_A_LINE) {
-            outline.print_links(some, depth, viewer, out);
-        }
-        at + links
+        outline.print_at(&outline.lines[at], depth, "- ", viewer, out);
+        at + 1
     }
 
     pub fn print_gap(&self, gap: std::ops::Range<usize>, read_on: &str, out: &mut String) {

@@ -2,7 +2,7 @@
 
 use crate::print::one_line;
 use crate::twins::{Setting, Side};
-use crate::{ElementId, Node, Role, Tree, drift, text};
+use crate::{ElementId, Node, Role, States, Tree, drift, text};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use tabwire_protocol::Ref;
@@ -103,7 +103,7 @@ impl Meaning {
             self.clue.as_deref().unwrap_or(""),
             &shorten(&caption, caption_chars),
         );
-        one_line(self.role, &self.name, reference, &caption)
+        one_line(self.role, &self.name, reference.map(|it| (it, States::empty())), &caption)
     }
 
     /// The element whose subtree holds all that this depends on.

@@ -1,7 +1,7 @@
 //! Prints an outline's lines, giving refs to what is printed and to nothing else.
 
 use crate::meaning::Meaning;
-use crate::outline::{Form, Kind, Line, Outline, Style};
+use crate::outline::{Form, Kind, Line, OPTIONS_TO_A_LINE, Outline, Style, write_options};
 use crate::refs::Known;
 use crate::{ElementId, Node, Refs, Role, States, Tree, text};
 use std::fmt::Write;
@@ -12,6 +12,16 @@ use tabwire_protocol::{Ref, TabId};
 /// Deeper lines are indented no further, so that a page's size bounds its snapshot's.
 pub(crate) const DEEPEST_INDENT: usize = 24;
 const LINE_NAME_CHARS: usize = 80;
+const LINKS_TO_A_LINE: usize = 20;
+
+/// Lines in a row that are printed together, in half the tokens.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Run {
+    /// A menu, written as prose is.
+    Links,
+    /// Those of a `<select>` that shows its list, written as a closed one's are.
+    Options,
+}
 
 /// The agent, as one who is shown the elements of a tab.
 pub struct Viewer<'a> {
@@ -30,9 +40,17 @@ impl Viewer<'_> {
 
     /// An element in one line, with its ref: `button "Save" [ref=e4]`.
     pub fn line(&mut self, node: Node) -> String {
+        self.line_in(node, States::empty())
+    }
+
+    pub(crate) fn line_with_states(&mut self, node: Node) -> String {
+        self.line_in(node, node.states())
+    }
+
+    fn line_in(&mut self, node: Node, states: States) -> String {
         let is_named = !node.name().is_empty() || node.role().is_field();
         let name = if is_named { node.name().to_owned() } else { opening_words(node) };
-        one_line(node.role(), &name, Some(self.show(node)), node.caption())
+        one_line(node.role(), &name, Some((self.show(node), states)), node.caption())
     }
 
     /// As [`line`](Self::line), for an element that may not be rendered.
@@ -58,7 +76,12 @@ impl Viewer<'_> {
     }
 }
 
-pub(crate) fn one_line(role: Role, name: &str, reference: Option<Ref>, caption: &str) -> String {
+pub(crate) fn one_line(
+    role: Role,
+    name: &str,
+    marks: Option<(Ref, States)>,
+    caption: &str,
+) -> String {
     let mut head = role.to_string();
     if !name.is_empty() {
         head.push(' ');
@@ -66,8 +89,8 @@ pub(crate) fn one_line(role: Role, name: &str, reference: Option<Ref>, caption: 
     }
     let mut line = String::new();
     text::push_escaped(&mut line, &head);
-    if let Some(reference) = reference {
-        _ = write!(line, " [ref={reference}]");
+    if let Some((reference, states)) = marks {
+        _ = write!(line, " [ref={reference}]{states}");
     }
     if !caption.is_empty() {
         text::push_escaped(&mut line, &format!(" ({caption})"));
@@ -125,6 +148,12 @@ impl Outline<'_> {
     /// Writes a line after its indentation and its mark.
     pub(crate) fn print(&self, line: &Line, viewer: &mut Viewer, out: &mut String) {
         self.print_part(line, line.text.clone(), viewer, out);
+    }
+
+    /// Writes a line as far as its colon.
+    pub(crate) fn print_head(&self, line: &Line, viewer: &mut Viewer, out: &mut String) {
+        let end = line.text.start + self.head_and_value(line).0.len();
+        self.print_part(line, line.text.start..end, viewer, out);
     }
 
     /// Writes the part of a line that is at `part` in the outline's text.
@@ -190,34 +219,51 @@ impl Outline<'_> {
         out.push('\n');
     }
 
-    /// Whether the line is a link about which there is nothing more to say than its name.
-    pub(crate) fn is_bare_link(&self, line: &Line) -> bool {
+    /// The run that a line can be part of, if there is nothing more to say of it than its name.
+    pub(crate) fn run_of(&self, line: &Line) -> Option<Run> {
         let node = self.node(line);
-        let is_bare = line.value_at.is_none()
-            && !node.is(States::VEILED)
-            && node.states().words().next().is_none();
-        let has_own_line = self.style.controls_only || self.style.urls || node.name().is_empty();
-        line.kind == Kind::Thing
-            && node.role() == Role::Link
+        let is_bare = line.kind == Kind::Thing
+            && line.value_at.is_none()
             && node.takes_ref()
-            && is_bare
-            && !has_own_line
+            && !node.is(States::VEILED)
+            && !node.name().is_empty()
+            && node.states().words().next().is_none();
+        match node.role() {
+            _ if !is_bare || self.style.controls_only => None,
+            Role::Link if !self.style.urls => Some(Run::Links),
+            Role::Option if node.is(States::LISTED) => Some(Run::Options),
+            _ => None,
+        }
     }
 
-    pub(crate) fn print_links(
+    pub(crate) fn print_run(
         &self,
-        lines: &[Line],
+        (run, lines): (Run, &[Line]),
         depth: usize,
         viewer: &mut Viewer,
         out: &mut String,
     ) {
-        indent(out, depth);
-        out.push('-');
-        for link in lines.iter().map(|line| self.node(line)) {
-            text::push_escaped(out, &format!(" [{}", link.name()));
-            end_link(out, viewer.show(link));
+        let nodes: Vec<_> = lines.iter().map(|line| self.node(line)).collect();
+        for some in
+            nodes.chunks(if run == Run::Links { LINKS_TO_A_LINE } else { OPTIONS_TO_A_LINE })
+        {
+            indent(out, depth);
+            match run {
+                Run::Links => {
+                    out.push('-');
+                    for &link in some {
+                        text::push_escaped(out, &format!(" [{}", link.name()));
+                        end_link(out, viewer.show(link));
+                    }
+                }
+                Run::Options => {
+                    let mut options = "- ".to_owned();
+                    write_options(&mut options, some, false);
+                    text::push_escaped(out, &options);
+                }
+            }
+            out.push('\n');
         }
-        out.push('\n');
     }
 
     /// How many bytes printing the line takes, or a few more.

@@ -40,6 +40,8 @@ bitflags::bitflags! {
         /// A custom element that may have told the browser a role which the DOM does not show.
         const OPAQUE = 1 << 25;
         const DRAGGABLE = 1 << 26;
+        /// An option of any `<select>`, which `select` chooses by its label.
+        const LISTED = 1 << 27;
     }
 }
 
@@ -101,5 +103,12 @@ impl States {
             ("modal", _) => Self::MODAL,
             _ => Self::empty(),
         }
+    }
+}
+
+/// As a line gives them: ` [checked] [disabled]`.
+impl std::fmt::Display for States {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.words().try_for_each(|word| write!(out, " [{word}]"))
     }
 }

@@ -1,5 +1,6 @@
 //! What changed on a page since the agent last looked.
 
+mod altered;
 mod pairing;
 mod report;
 
@@ -170,7 +171,6 @@ impl<'t> Comparison<'t> {
         out: &mut String,
     ) -> bool {
         let start = out.len();
-        let mut changes = self.changes(viewer);
         let is_covered = |line: &Line| line.states.contains(States::COVERED);
         let covered = self.pairs().filter(|(old, new)| !is_covered(old) && is_covered(new)).count();
         let uncovered: Vec<_> =
@@ -185,6 +185,7 @@ impl<'t> Comparison<'t> {
         let is_unveiled = 2 * uncovered.len() >= on_screen
             && targets.peek().is_some()
             && targets.all(|element| viewer.refs.of(element).is_none());
+        let mut changes = self.changes(viewer);
         let is_real = |change: &Change| !matches!(change, Change::Surfaced(_));
         let is_quiet = changes.iter().filter(|change| is_real(change)).count() < 3;
         let shows_screen = is_unveiled || heeds_scrolling && self.has_scrolled() && is_quiet;
@@ -266,8 +267,14 @@ impl<'t> Comparison<'t> {
             .for_each(|(at, was)| was.iter().for_each(|&was| new_of[was] = Some(at)));
         let mut changes = Vec::new();
         let mut passed = 0;
+        // The field's own line tells of these, as "(3 lines) → its value now".
+        let was_in_value = |at: usize| {
+            let line = &old.lines[at];
+            let field = line.parent.and_then(|parent| new_of[parent]).map(|now| &new.lines[now]);
+            line.kind == Kind::Verbatim && field.is_some_and(|field| field.value_at.is_some())
+        };
         let mut pass_gone = |until: usize, changes: &mut Vec<Change>| {
-            for at in (passed..until).filter(|&at| !pairing.is_kept[at]) {
+            for at in (passed..until).filter(|&at| !pairing.is_kept[at] && !was_in_value(at)) {
                 let holder = old.holders(at).find_map(|outer| new_of[outer]);
                 match changes.last_mut() {
                     Some(Change::Gone(run, same))
@@ -288,8 +295,8 @@ impl<'t> Comparison<'t> {
                 None => Some(Change::Added(at)),
                 Some(was) if is_altered(was, at) => Some(Change::Altered(was, at)),
                 Some(_) if moved[at] => Some(Change::Moved(at)),
-                Some(was) if self.has_surfaced(was, at, viewer) => Some(Change::Surfaced(at)),
-                Some(_) => self.is_recast(&new.lines[at], viewer).then_some(Change::Recast(at)),
+                Some(_) if self.is_recast(&new.lines[at], viewer) => Some(Change::Recast(at)),
+                Some(was) => self.has_surfaced(was, at, viewer).then_some(Change::Surfaced(at)),
             });
         }
         pass_gone(old.lines.len(), &mut changes);

@@ -1,5 +1,6 @@
 //! Writes a list of changes within a budget: the most telling first chosen, and all in page order.
 
+use super::altered::{self, OLD_CHARS};
 use super::{Change, Comparison};
 use crate::budget::{is_in_dialog, is_urgent};
 use crate::geometry::Place;
@@ -9,10 +10,6 @@ use crate::{Role, States, text};
 use std::fmt::Write;
 use tabwire_protocol::text::{count, shorten};
 
-/// How much is told of a line as it was.
-const OLD_CHARS: usize = 80;
-/// How much of a long line is told on each side of what changed in it.
-const CONTEXT_BYTES: usize = 16;
 /// Gone lines are folded when more than this many went together.
 const LONGEST_GONE_RUN: usize = 3;
 /// For each this many bytes of budget, one line is told in which only digits changed.
@@ -51,7 +48,7 @@ pub(super) fn write(
         if let Some(holder) = holder.filter(|_| holder != last_holder) {
             let line = &new.lines[holder];
             out.push_str("in ");
-            let head = head_and_value(new, line).0.len().min(new.around_scroll(line).0.len());
+            let head = new.head_and_value(line).0.len().min(new.around_scroll(line).0.len());
             new.print_part(line, line.text.start..line.text.start + head, viewer, out);
             out.push_str(":\n");
         }
@@ -191,10 +188,7 @@ fn write_change(
         Change::Moved(at) => new.print_at(&new.lines[*at], depth, "~ moved: ", viewer, out),
         Change::Recast(at) => new.print_at(&new.lines[*at], depth, "~ now: ", viewer, out),
         Change::Surfaced(at) => new.print_at(&new.lines[*at], depth, "~ in sight: ", viewer, out),
-        Change::Altered(was, at) => {
-            indent(out, depth);
-            write_altered((old, *was), (new, *at), viewer, out);
-        }
+        Change::Altered(was, at) => altered::write((old, *was), (new, *at), depth, viewer, out),
         Change::Gone(run, _) => write_gone(old, run, depth, out),
     }
 }
@@ -210,76 +204,6 @@ fn write_new_place(new: &Outline, at: usize, out: &mut String) {
     out.pop();
     text::push_escaped(out, &format!(", now {place}"));
     out.push('\n');
-}
-
-/// A line's text before its colon, and after it.
-fn head_and_value<'o>(outline: &'o Outline, line: &Line) -> (&'o str, &'o str) {
-    match line.value_at {
-        Some(at) => (
-            outline.slice(line.text.start..at - 2),
-            outline.slice(at.min(line.text.end)..line.text.end),
-        ),
-        None => (outline.text(line), ""),
-    }
-}
-
-/// What stands for the value of a line that shows none: it is empty, or in the lines below.
-fn unshown_value(outline: &Outline, at: usize) -> String {
-    let is_its = |line: &&Line| line.kind == Kind::Verbatim && line.parent == Some(at);
-    match outline.lines[at + 1..].iter().take_while(is_its).count() {
-        0 => "(empty)".to_owned(),
-        lines => format!("({})", count(lines, "line")),
-    }
-}
-
-fn write_altered(
-    (old, was_at): (&Outline, usize),
-    (new, at): (&Outline, usize),
-    viewer: &mut Viewer,
-    out: &mut String,
-) {
-    let (was, line) = (&old.lines[was_at], &new.lines[at]);
-    let ((old_head, old_value), (head, value)) =
-        (head_and_value(old, was), head_and_value(new, line));
-    out.push_str(if line.kind == Kind::Verbatim { "~ | " } else { "~ " });
-    if old_head == head {
-        new.print_part(line, line.text.start..line.text.start + head.len(), viewer, out);
-        out.push_str(": ");
-        match old_value {
-            "" => out.push_str(&unshown_value(old, was_at)),
-            _ => text::push_escaped(out, &differing_part(old_value, value)),
-        }
-        out.push_str(" → ");
-        match value {
-            "" => out.push_str(&unshown_value(new, at)),
-            _ => new.print_part(line, line.text.end - value.len()..line.text.end, viewer, out),
-        }
-    } else {
-        text::push_escaped(out, &differing_part(old.text(was), new.text(line)));
-        out.push_str(" → ");
-        new.print(line, viewer, out);
-    }
-    out.push('\n');
-}
-
-/// As much of `old` as shows where it differs from `new`.
-fn differing_part(old: &str, new: &str) -> String {
-    if old.len() <= 3 * CONTEXT_BYTES {
-        return old.to_owned();
-    }
-    let is_same = |(a, b): &(u8, u8)| a == b;
-    let same_start = old.bytes().zip(new.bytes()).take_while(is_same).count();
-    let [old_rest, new_rest] = [old, new].map(|text| text.bytes().skip(same_start).rev());
-    let same_end = old_rest.zip(new_rest).take_while(is_same).count();
-    let from = old.floor_char_boundary(same_start.saturating_sub(CONTEXT_BYTES));
-    let until = old.ceil_char_boundary(old.len() - same_end.saturating_sub(CONTEXT_BYTES));
-    // Half a number would read as another number, so a cut moves to a space if one is near.
-    let space_before = old[..from].bytes().rev().take(CONTEXT_BYTES).position(|b| b == b' ');
-    let space_after = old[until..].bytes().take(CONTEXT_BYTES).position(|b| b == b' ');
-    let (from, until) = (from - space_before.unwrap_or(0), until + space_after.unwrap_or(0));
-    let cut = |is_cut: bool| if is_cut { "…" } else { "" };
-    let part = format!("{}{}", &old[from..until], cut(until < old.len()));
-    format!("{}{}", cut(from > 0), shorten(&part, OLD_CHARS))
 }
 
 fn write_gone(old: &Outline, run: &[usize], depth: usize, out: &mut String) {

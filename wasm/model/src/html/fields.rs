@@ -43,6 +43,7 @@ impl Builder<'_> {
                 states |= States::SUBMITS
             }
             "option" => {
+                states |= States::LISTED;
                 states.set(States::SELECTED, flags.contains(Flags::CHECKED));
                 states.set(States::FOLDED, self.within[node].contains(Within::CLOSED_SELECT));
             }

@@ -16,7 +16,10 @@ impl Builder<'_> {
         let is_top_level =
             self.facts.parent(node).is_some_and(|parent| self.facts.tag(parent) == "body");
         let is_large = fact.bounds.is_some_and(|bounds| self.fills_screen(bounds, 50));
-        (is_top_level || is_large)
+        // Pickers and drawers wait at the top level too, out of the flow and off the screen.
+        let is_parked = fact.flags.intersects(Flags::FIXED | Flags::ABSOLUTE)
+            && fact.flags.intersects(Flags::ABOVE | Flags::BEYOND);
+        (is_top_level && !is_parked || is_large)
             && self.facts.inside(node).len() > 1
             && self.facts.tag(node) != "svg"
     }

@@ -1,13 +1,12 @@
 //! Decides what has a line, and which line is under which.
 
-use super::{Form, Kind, Line, Mark, Outline};
+use super::{Form, Kind, Line, Mark, OPTIONS_TO_A_LINE, Outline, write_options};
 use crate::geometry::Place;
-use crate::{Flow, Node, Role, States, Value, text};
+use crate::{Flow, Node, Role, States, Value};
 use std::ops::Range;
 
 /// A row with more nodes than this lays out a page, and is not a row of data.
 const LARGEST_FLAT_ROW: usize = 400;
-const OPTIONS_TO_A_LINE: usize = 12;
 
 /// An element whose end has not been reached.
 struct Open {
@@ -322,17 +321,7 @@ impl<'t> Layout<'t> {
             let line = &mut self.out.lines[line];
             line.ordinal = line.ordinal.max((chunk * OPTIONS_TO_A_LINE) as u32);
             line.states = select.states() & States::VEILED;
-            for (index, option) in options.iter().enumerate() {
-                self.out.text.push_str(if index == 0 { "options: " } else { " | " });
-                text::push_guarding(&mut self.out.text, option.name(), '|');
-                self.out.text.push_str(
-                    if option.is(States::DISABLED) && !select.is(States::DISABLED) {
-                        " [disabled]"
-                    } else {
-                        ""
-                    },
-                );
-            }
+            write_options(&mut self.out.text, options, select.is(States::DISABLED));
             self.end_line();
         }
     }

@@ -51,7 +51,7 @@ impl<'t> Layout<'t> {
         if let Some(level) = node.level() {
             _ = write!(out, " [level={level}]");
         }
-        write_states(out, node);
+        _ = write!(out, "{}", node.states());
         if let Some(details) = node.details() {
             write_details(out, details);
         }
@@ -244,7 +244,7 @@ impl<'t> Layout<'t> {
             while let Some(closed) = spaced.pop_if(|open| open.end() <= index) {
                 wants_dot |= closed.role() == Role::ListItem;
                 if closed.role().is_cell() {
-                    write_states(&mut self.out.text, closed);
+                    _ = write!(self.out.text, "{}", closed.states());
                 }
                 self.write_space();
             }
@@ -326,10 +326,6 @@ fn has_several_lines(run: &[Node]) -> bool {
         run[at].flow() == Flow::LineBreak
             || run[at].flow() == Flow::Preformatted && words.contains('\n')
     })
-}
-
-fn write_states(out: &mut String, node: Node) {
-    node.states().words().for_each(|word| out.extend([" [", word, "]"]));
 }
 
 fn write_details(out: &mut String, details: &Details) {

@@ -7,8 +7,10 @@ mod blocks;
 mod inline;
 
 use crate::geometry::Place;
-use crate::{Node, States, Tree};
+use crate::{Node, States, Tree, text};
 use std::ops::Range;
+
+pub(crate) const OPTIONS_TO_A_LINE: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -96,6 +98,17 @@ impl<'t> Outline<'t> {
         &self.text[line.text.clone()]
     }
 
+    /// A line's text before its colon, and after it.
+    pub fn head_and_value(&self, line: &Line) -> (&str, &str) {
+        match line.value_at {
+            Some(at) => (
+                &self.text[line.text.start..at - 2],
+                &self.text[at.min(line.text.end)..line.text.end],
+            ),
+            None => (self.text(line), ""),
+        }
+    }
+
     pub fn slice(&self, range: Range<usize>) -> &str {
         &self.text[range]
     }
@@ -169,5 +182,16 @@ impl<'t> Outline<'t> {
             count += usize::from(stays);
             stays
         });
+    }
+}
+
+/// Writes `options: Small | Large [disabled]`.
+pub(crate) fn write_options(out: &mut String, options: &[Node], are_all_disabled: bool) {
+    for (index, option) in options.iter().enumerate() {
+        out.push_str(if index == 0 { "options: " } else { " | " });
+        text::push_guarding(out, option.name(), '|');
+        if option.is(States::DISABLED) && !are_all_disabled {
+            out.push_str(" [disabled]");
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Facts in, text out.
 //!
 //! Each `.txt` file here is a list of cases: `=== title`, a page, `--- flags`, and the snapshot. A
-//! case with two pages around `~~~` gives what changed. Run with `BLESS=1` to rewrite the results.
+//! case with two pages around `~~~` gives what changed, and around `>>>`, the reply on going from
+//! one to the other. Run with `BLESS=1` to rewrite the results.
 
 mod lasting;
 mod markup;
@@ -20,8 +21,12 @@ struct Agent {
 }
 
 fn look(facts: &str) -> Look {
+    look_at(DocumentId(1), facts)
+}
+
+fn look_at(document: DocumentId, facts: &str) -> Look {
     let page = Page { tab: TabId(1), url: "https://shop.example/".into(), title: String::new() };
-    Look { tree: Rc::new(Tree::from_facts(DocumentId(1), facts)), page }
+    Look { tree: Rc::new(Tree::from_facts(document, facts)), page }
 }
 
 impl Agent {
@@ -51,9 +56,15 @@ impl Agent {
 
 fn run_case(pages: &str, flags: &str) -> String {
     let mut agent = Agent::default();
-    let looks: Vec<_> = pages.split("~~~\n").map(|page| look(&markup::facts(page))).collect();
-    let snapshot = agent.snapshot(&looks[0], flags);
-    looks.get(1).map_or(snapshot, |now| agent.changes(looks.first(), now))
+    let on_same_page = pages.split_once("~~~\n").map(|pages| (pages, 1));
+    let Some(((before, now), document)) =
+        on_same_page.or(pages.split_once(">>>\n").map(|pages| (pages, 2)))
+    else {
+        return agent.snapshot(&look(&markup::facts(pages)), flags);
+    };
+    let before = look(&markup::facts(before));
+    agent.snapshot(&before, flags);
+    agent.changes(Some(&before), &look_at(DocumentId(document), &markup::facts(now)))
 }
 
 fn check(file: &str) {
@@ -86,4 +97,9 @@ fn lines() {
 #[test]
 fn changes() {
     check("changes.txt");
+}
+
+#[test]
+fn arrivals() {
+    check("arrivals.txt");
 }
