@@ -63,3 +63,19 @@ fn a_closed_tab_is_gone_and_no_other_takes_its_place() {
     assert_eq!(t.code("click button"), "tab_gone");
     assert!(t.recorded().is_empty());
 }
+
+#[test]
+fn input_to_a_tab_in_front_waits_for_the_debugging_bar() {
+    let t = rig!();
+    t.page(
+        r#"<button onpointerdown="seen.push('press')">Menu</button>
+        <script>seen = []; onresize = () => seen.push('resize')</script>"#,
+    );
+    let page = t.tab("/page/");
+    t.ok("tab show");
+    for _ in 0..4 {
+        t.ok("batch reload 'click button'");
+        page.wait_until_still();
+        assert_eq!(page.eval("seen.at(-1)"), "press");
+    }
+}

@@ -66,6 +66,15 @@ pub fn as_page_changed(error: Error) -> Error {
     if error.code == Code::Browser { page_changed() } else { error }
 }
 
+/// Another extension's frame can shut the debugger out at any moment. The call then never left, and
+/// the probe outlives an attachment, so the caller attaches and asks again.
+fn unless_detached<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.code == Code::Detached => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
 impl Frame {
     /// Calls the probe's function `name` with `arguments`, a tuple or array.
     pub async fn probe<T: DeserializeOwned>(
@@ -152,10 +161,9 @@ impl Frame {
                 "awaitPromise": true,
                 "silent": true,
             });
-            match self.run(&world, "Runtime.callFunctionOn", call).await {
-                // The call never left, and the probe outlives an attachment.
-                Err(error) if error.code == Code::Detached => {}
-                answer => return answer?.value.ok_or_else(page_changed),
+            let answer = self.run(&world, "Runtime.callFunctionOn", call).await;
+            if let Some(answer) = unless_detached(answer)? {
+                return answer.value.ok_or_else(page_changed);
             }
         }
     }
@@ -189,9 +197,7 @@ impl Frame {
                 Some(world) => Box::pin(self.install_probe(&world)).await,
                 None => Box::pin(self.make_world()).await,
             };
-            // Another extension's frame can shut the debugger out again at any moment.
-            advanced
-                .or_else(|error| if error.code == Code::Detached { Ok(()) } else { Err(error) })?;
+            unless_detached(advanced)?;
         }
     }
 

@@ -103,7 +103,8 @@ pub struct Sent {
 }
 
 impl Sent {
-    fn is_for_worker(&self) -> bool {
+    /// The end of a worker's script is told only to the worker.
+    pub fn is_for_worker(&self) -> bool {
         self.loader_id.is_empty() && self.kind == "Script"
     }
 }
@@ -113,12 +114,16 @@ impl Sent {
 #[serde(rename_all = "camelCase", default)]
 pub struct Progress {
     pub request_id: String,
+    pub frame_id: String,
+    #[serde(rename = "type")]
+    pub kind: String,
     timestamp: f64,
-    response: Option<Response>,
+    pub response: Option<Response>,
     headers: Headers,
-    data_length: f64,
+    pub data_length: f64,
     encoded_data_length: f64,
-    error_text: String,
+    pub error_text: String,
+    pub canceled: bool,
     blocked_reason: Option<String>,
     cors_error_status: Option<CorsError>,
 }

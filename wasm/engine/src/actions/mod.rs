@@ -35,6 +35,7 @@ pub struct Subject {
 impl Subject {
     /// The element that `target` names now.
     pub async fn find(cx: &Context, target: &Target) -> Result<Self> {
+        cx.tab().await?.until_bar_rests().await?;
         let element = targets::one(cx, target).await?;
         let name = match target {
             Target::Ref(_) => sight::line(cx, &element).await?,
@@ -50,6 +51,7 @@ pub async fn perform(
     action: impl AsyncFnOnce(&Watch) -> Result<String>,
 ) -> Result<Observation> {
     let tab = cx.tab().await?;
+    tab.until_bar_rests().await?;
     let watch = Watch::begin(cx, &tab);
     let done = action(&watch).await?;
     let observation = watch.finish(done).await;

@@ -14,7 +14,7 @@ mod storage;
 mod tracing;
 
 pub use console::expect_no_errors;
-pub use network::expect_request;
+pub use network::{expect_request, on_progress, on_sent};
 pub use overrides::{on_release, resume};
 pub use routes::offer_request;
 
@@ -28,7 +28,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use tabwire_chrome::Payload;
 use tabwire_devtools::console::{Complaint, Console, Logged, Thrown};
-use tabwire_devtools::traffic::{Step, Traffic};
+use tabwire_devtools::traffic::Traffic;
 use tabwire_protocol::{Code, Error, File, Result, address};
 use url::Url;
 
@@ -91,15 +91,10 @@ pub fn on_event(
         "Runtime.executionContextsCleared" if target.is_none() => {
             tab.debugging.borrow_mut().console.expect_replay();
         }
-        "Network.requestWillBeSent" => network::on_sent(tab, target, params.parse()?),
         "Page.frameNavigated" if target.is_none() => network::on_navigated(tab, params.parse()?),
         "Page.screencastFrame" => film::on_frame(tab, params)?,
         "Tracing.tracingComplete" => tracing::on_complete(tab, params.parse()?),
-        _ => {
-            if let Some(step) = Step::of(method) {
-                network::on_progress(tab, step, params.parse()?);
-            }
-        }
+        _ => {}
     }
     Ok(())
 }

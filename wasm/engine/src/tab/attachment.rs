@@ -73,6 +73,7 @@ impl Tab {
         self.update(|state| {
             (state.health, state.attachments) = (Health::Attaching, state.attachments + 1)
         });
+        self.on_bar_sliding();
         crate::debugging::on_attached(self);
         let set_up = self.set_up(None);
         self.keep_painting();

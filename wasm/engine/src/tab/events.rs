@@ -2,7 +2,6 @@
 
 use super::frame_tree::FrameRecord;
 use super::{FrameId, Health, Stage, State, Tab, World, WorldKind};
-use crate::frame::Frame;
 use crate::grants;
 use crate::user::presence;
 use crate::world::MADE_WORLD;
@@ -11,6 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
 use tabwire_chrome::{Payload, Result, runtime};
+use tabwire_devtools::traffic::Step;
 use tabwire_protocol::text;
 use wasm_bindgen_futures::spawn_local;
 
@@ -29,31 +29,6 @@ struct FrameEvent {
     loader_id: String,
     #[serde(rename = "type")]
     kind: String,
-}
-
-/// The fields that the Network domain's events share.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-struct NetworkEvent {
-    request_id: String,
-    /// Empty for a worker's script, whose end is told only to the worker.
-    loader_id: String,
-    frame_id: FrameId,
-    #[serde(rename = "type")]
-    kind: String,
-    request: Exchange,
-    response: Exchange,
-    data_length: u64,
-    error_text: String,
-    canceled: bool,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-struct Exchange {
-    url: String,
-    status: u16,
-    mime_type: String,
 }
 
 #[derive(Deserialize)]
@@ -161,24 +136,7 @@ impl Tab {
                 self.update(|state| state.dragged = Some(dragged));
             }
             "Page.frameNavigated" => self.on_navigated(target, params.parse()?),
-            "Network.requestWillBeSent"
-            | "Network.responseReceived"
-            | "Network.dataReceived"
-            | "Network.loadingFinished"
-            | "Network.loadingFailed" => {
-                let mut event: NetworkEvent = params.parse()?;
-                let frame = Frame { tab: self.clone(), id: event.frame_id.clone() };
-                // A request with no URL is not waited for, and so never named.
-                if !event.request.url.is_empty()
-                    && !grants::may_see_request(&frame, &event.request.url)
-                {
-                    event.request.url.clear();
-                }
-                if method == "Network.responseReceived" && event.kind == "Fetch" {
-                    self.on_fetch_answered(params.parse()?);
-                }
-                self.update(|state| on_network_event(state, method, event));
-            }
+            "Network.requestWillBeSent" => self.on_request_sent(&target, params.parse()?),
             "Runtime.executionContextCreated" => self.on_world(target, params.parse()?),
             "Runtime.executionContextDestroyed" => {
                 let gone = params.parse::<WorldDestroyed>()?.execution_context_unique_id;
@@ -203,7 +161,11 @@ impl Tab {
                 self.update(|state| state.health = Health::Crashed);
             }
             "Inspector.targetReloadedAfterCrash" if target.is_none() => self.on_detached(),
-            _ => {}
+            _ => {
+                if let Some(step) = Step::of(method) {
+                    self.on_request_step(step, params.parse()?);
+                }
+            }
         }
         logged
     }
@@ -220,6 +182,7 @@ impl Tab {
             }
         });
         if is_main {
+            self.on_bar_sliding();
             let frame = self.main_frame();
             spawn_local(async move {
                 if restored {
@@ -322,39 +285,5 @@ fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
             }
         }
         _ => {}
-    }
-}
-
-fn on_network_event(state: &mut State, method: &str, event: NetworkEvent) {
-    let State { frames, loading, .. } = state;
-    let is_page = event.kind == "Document" && event.frame_id == frames.main;
-    if method == "Network.loadingFailed"
-        && !event.canceled
-        && let Some(frame) = frames.loaded_by(&event.request_id)
-    {
-        frame.failure = Some(event.error_text.clone());
-    }
-    match method {
-        "Network.requestWillBeSent" if is_page => loading.page_request = event.request_id,
-        "Network.requestWillBeSent" => {
-            // Pictures, fonts, media and beacons change nothing that an agent reads.
-            if matches!(&*event.kind, "Document" | "Fetch" | "XHR" | "Script" | "Stylesheet")
-                && event.request.url.starts_with("http")
-                && !event.loader_id.is_empty()
-            {
-                loading.on_request(event.request_id, event.frame_id, event.request.url);
-            }
-        }
-        "Network.responseReceived" if is_page => loading.status = Some(event.response.status),
-        "Network.responseReceived" if event.response.mime_type != "text/event-stream" => {}
-        "Network.dataReceived" => loading.on_data(&event.request_id, event.data_length),
-        "Network.loadingFailed" if event.request_id == loading.page_request => {
-            if event.canceled {
-                loading.on_stayed();
-            } else {
-                loading.failure = Some(event.error_text);
-            }
-        }
-        _ => loading.on_request_ended(&event.request_id),
     }
 }

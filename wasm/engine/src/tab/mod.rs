@@ -1,12 +1,14 @@
 //! One of a session's tabs, and what DevTools has told us about it.
 
 mod attachment;
+mod bar;
 mod custody;
 mod dialogs;
 mod events;
 mod frame_tree;
 mod interception;
 mod loading;
+mod network;
 mod revival;
 mod stream;
 mod unread;
@@ -61,6 +63,7 @@ pub struct State {
     attachments: u32,
     /// How many out-of-process frames are being set up.
     frames_starting: u32,
+    bar_rests_at: Option<clock::Instant>,
     pub frames: frame_tree::FrameTree,
     pub loading: loading::Loading,
     pub dialogs: dialogs::Dialogs,

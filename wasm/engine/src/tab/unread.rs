@@ -5,7 +5,6 @@
 
 use super::Tab;
 use crate::clock;
-use serde::Deserialize;
 use std::rc::Rc;
 use tabwire_devtools::traffic::Headers;
 use tabwire_protocol::Millis;
@@ -15,26 +14,14 @@ use tabwire_protocol::Millis;
 const IF_DONE: Millis = Millis(60);
 const IF_UNSURE: Millis = Millis(2_000);
 
-/// `Network.responseReceived`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Answered {
-    request_id: String,
-    response: Response,
-}
-
-#[derive(Deserialize)]
-struct Response {
-    headers: Headers,
-}
-
 impl Tab {
-    pub(super) fn on_fetch_answered(self: &Rc<Self>, Answered { request_id, response }: Answered) {
-        let header = |name| response.headers.get(name).to_ascii_lowercase();
+    pub(super) fn on_fetch_answered(self: &Rc<Self>, request_id: &str, headers: &Headers) {
+        let header = |name| headers.get(name).to_ascii_lowercase();
         if !header("cache-control").contains("no-store") {
             return;
         }
         let (tab, length) = (self.clone(), header("content-length").parse::<u64>().ok());
+        let request_id = request_id.to_owned();
         wasm_bindgen_futures::spawn_local(async move {
             let received = || tab.state().loading.received(&request_id);
             while let Some(before) = received() {
