@@ -228,7 +228,9 @@ impl Browser {
         worker.close();
         wait_until("another worker", || {
             let worker = self.devtools.attach(&["service_worker"], &self.extension_id);
-            worker.try_eval("'openPorts' in globalThis && !globalThis.isOld") == Ok(true.into())
+            worker
+                .try_eval("'openPorts' in globalThis && !globalThis.isOld")
+                .is_ok_and(|it| it == true)
         });
     }
 

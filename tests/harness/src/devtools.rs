@@ -15,6 +15,19 @@ struct Connection {
     events: Vec<Value>,
 }
 
+/// Why a call has no result.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Socket(#[from] tungstenite::Error),
+    #[error("DevTools refused: {0}")]
+    Refused(Value),
+    #[error("the target went away")]
+    Gone,
+    #[error("the script threw: {0}")]
+    Thrown(Value),
+}
+
 pub struct DevTools(Mutex<Connection>);
 
 impl DevTools {
@@ -26,7 +39,7 @@ impl DevTools {
         Self(Mutex::new(Connection { socket, last_id: 0, events: Vec::new() }))
     }
 
-    fn call(&self, session: Option<&str>, method: &str, params: Value) -> Result<Value, String> {
+    fn call(&self, session: Option<&str>, method: &str, params: Value) -> Result<Value, Failure> {
         let mut connection = self.0.lock().unwrap_or_else(|poison| poison.into_inner());
         connection.last_id += 1;
         let id = connection.last_id;
@@ -34,15 +47,15 @@ impl DevTools {
         if let Some(session) = session {
             call["sessionId"] = session.into();
         }
-        connection.socket.send(Message::text(call.to_string())).map_err(|e| e.to_string())?;
+        connection.socket.send(Message::text(call.to_string()))?;
         loop {
-            let message = connection.socket.read().map_err(|error| error.to_string())?;
+            let message = connection.socket.read()?;
             let Ok(mut message) = serde_json::from_slice::<Value>(&message.into_data()) else {
                 continue;
             };
             if message["id"] == id {
                 return match message.get("error") {
-                    Some(error) => Err(error.to_string()),
+                    Some(error) => Err(Failure::Refused(error.clone())),
                     None => Ok(message["result"].take()),
                 };
             }
@@ -54,7 +67,7 @@ impl DevTools {
                     && message["sessionId"].as_str() == session;
             connection.events.push(message);
             if gone {
-                return Err("the target went away".to_owned());
+                return Err(Failure::Gone);
             }
         }
     }
@@ -65,7 +78,7 @@ impl DevTools {
         self.try_send(method, params).expect(method)
     }
 
-    pub fn try_send(&self, method: &str, params: Value) -> Result<Value, String> {
+    pub fn try_send(&self, method: &str, params: Value) -> Result<Value, Failure> {
         self.call(None, method, params)
     }
 
@@ -118,7 +131,7 @@ impl Inspector<'_> {
         self.try_send(method, params).expect(method)
     }
 
-    pub fn try_send(&self, method: &str, params: Value) -> Result<Value, String> {
+    pub fn try_send(&self, method: &str, params: Value) -> Result<Value, Failure> {
         self.devtools.call(Some(&self.session), method, params)
     }
 
@@ -128,12 +141,12 @@ impl Inspector<'_> {
         self.try_eval(expression).expect(expression)
     }
 
-    pub fn try_eval(&self, expression: &str) -> Result<Value, String> {
+    pub fn try_eval(&self, expression: &str) -> Result<Value, Failure> {
         let params =
             json!({ "expression": expression, "awaitPromise": true, "returnByValue": true });
         let mut reply = self.try_send("Runtime.evaluate", params)?;
         match reply.get("exceptionDetails") {
-            Some(thrown) => Err(thrown.to_string()),
+            Some(thrown) => Err(Failure::Thrown(thrown.clone())),
             None => Ok(reply["result"]["value"].take()),
         }
     }
@@ -142,7 +155,7 @@ impl Inspector<'_> {
     #[track_caller]
     pub fn wait_for(&self, expression: &str) {
         let truth = format!("Promise.resolve({expression}).then(value => !!value)");
-        crate::wait_until(expression, || self.try_eval(&truth) == Ok(Value::Bool(true)));
+        crate::wait_until(expression, || self.try_eval(&truth).is_ok_and(|it| it == true));
     }
 
     /// The parameters of each such event so far. Enable its domain first.

@@ -31,7 +31,7 @@ mod widgets;
 pub use bridge::Serving;
 pub use browser::{Browser, Profile};
 pub use cli::{Call, Line, Outcome, Running};
-pub use devtools::{DevTools, Inspector};
+pub use devtools::{DevTools, Failure, Inspector};
 pub use memory::{Memory, peak_kb, resident_kb};
 pub use oracle::{Agreement, Tally};
 pub use process::{Guarded, Sweeper};

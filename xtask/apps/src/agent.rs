@@ -32,8 +32,7 @@ impl std::iter::Sum for Cost {
 }
 
 pub struct Agent<'a> {
-    pub rig: &'a Rig,
-    tool: &'a Tool<'a>,
+    pub tool: &'a Tool<'a>,
     /// Standard output and standard error together, oldest first.
     replies: Vec<String>,
     shows: bool,
@@ -41,14 +40,14 @@ pub struct Agent<'a> {
 
 impl<'a> Agent<'a> {
     pub fn new(tool: &'a Tool<'a>, shows: bool) -> Self {
-        Self { rig: tool.rig, tool, replies: Vec::new(), shows }
+        Self { tool, replies: Vec::new(), shows }
     }
 
     /// Does `task`, and says what it took.
     pub fn cost_of(&mut self, task: impl FnOnce(&mut Self)) -> Cost {
         let start = self.replies.len();
         task(self);
-        Cost::of(self.rig, self.replies.len() - start, &self.replies[start..].concat())
+        Cost::of(self.tool.rig, self.replies.len() - start, &self.replies[start..].concat())
     }
 
     /// Runs a command that must succeed.
@@ -58,6 +57,12 @@ impl<'a> Agent<'a> {
         let reply = self.reply(&words.join(" "), self.tool.call(words));
         self.replies.push(reply.clone());
         reply
+    }
+
+    /// Runs commands in one call, as the skill advises when all their targets are in hand.
+    #[track_caller]
+    pub fn batch(&mut self, lines: &[&str]) -> String {
+        self.run([&["batch"], lines].concat())
     }
 
     /// Runs a command that must succeed, at no cost.
@@ -117,9 +122,10 @@ impl<'a> Agent<'a> {
     #[track_caller]
     pub fn read_on_to(&mut self, label: &str) {
         while let Some(reply) = self.replies.last().filter(|reply| !reply.contains(label)) {
-            let offer = reply.rsplit_once("below: ").and_then(|(_, rest)| rest.lines().next());
-            let offer = offer.unwrap_or_else(|| panic!("{label} is not on the page")).to_owned();
-            self.run(offer.as_str());
+            let mut offers = reply.lines().filter(|line| !line.contains(" above: "));
+            let offer = offers.find_map(|line| line.split_once(": snapshot --from "));
+            let (_, from) = offer.unwrap_or_else(|| panic!("{label} is not on the page"));
+            self.run(format!("snapshot --from {from}").as_str());
         }
     }
 }

@@ -72,7 +72,7 @@ fn rename(agent: &mut Agent, lab: &Lab) {
 }
 
 fn upload(agent: &mut Agent, lab: &Lab) {
-    agent.rig.write("cities.csv", TABLE);
+    agent.tool.rig.write("cities.csv", TABLE);
     agent.act("upload", r#"button "Upload Files""#, &["cities.csv"]);
     agent.wait_unless_shown(r#"clickable "cities.csv""#, "cities.csv");
     assert_eq!(fs::read_to_string(lab.folder.join("cities.csv")).expect("the upload"), TABLE);
@@ -81,6 +81,6 @@ fn upload(agent: &mut Agent, lab: &Lab) {
 fn download(agent: &mut Agent, lab: &Lab) {
     agent.act("click", r#"clickable "cities.csv""#, &["--button", "right"]);
     agent.act("download", r#"menuitem "Download""#, &["copy.csv"]);
-    let [copy, original] = [agent.rig.path("copy.csv"), lab.folder.join("cities.csv")];
+    let [copy, original] = [agent.tool.rig.path("copy.csv"), lab.folder.join("cities.csv")];
     assert_eq!(fs::read(copy).expect("the download"), fs::read(original).expect("the original"));
 }

@@ -6,40 +6,51 @@ use tabwire_harness::assert_has;
 
 pub fn log_in(agent: &mut Agent, url: &str) {
     agent.run(["open", url]);
-    agent.run(["form", "Username=admin", &format!("Password={PASSWORD}")]);
-    agent.click(r#"button "Log in""#);
+    let form = format!("form Username=admin Password={PASSWORD}");
+    agent.batch(&[&form, &click(agent, r#"button "Log in""#)]);
 }
 
 pub fn create_group(agent: &mut Agent, _: &str) {
     agent.run(["click", &agent.reference_after("[Groups]", "[Add]")]);
-    agent.act("fill", r#"textbox "Name:""#, &["Editors"]);
-    agent.act("select", r#"listbox "Available permissions"#, &["Can add user", "Can change user"]);
-    agent.click(r#"button "Choose selected permissions""#);
-    agent.click(r#"button "Save""#);
+    let permissions = agent.reference(r#"listbox "Available permissions"#);
+    agent.batch(&[
+        "form Name=Editors",
+        &format!("select {permissions} 'Can add user' 'Can change user'"),
+        &click(agent, r#"button "Choose selected permissions""#),
+        &click(agent, SAVE),
+    ]);
 }
 
 pub fn create_user(agent: &mut Agent, _: &str) {
     agent.click("[Authentication and Authorization]");
     agent.run(["click", &agent.reference_after("[Users]", "[Add]")]);
-    agent.run("form Username=dana Password=12345 'Password confirmation=12345'");
-    assert_has!(agent.click(r#"button "Save""#), "This password is too short");
-    agent.run("form Password=mill-lane-4417 'Password confirmation=mill-lane-4417'");
-    agent.click(r#"button "Save""#);
+    let form = "form Username=dana Password=12345 'Password confirmation=12345'";
+    assert_has!(agent.batch(&[form, &click(agent, SAVE)]), "This password is too short");
+    let form = "form Password=mill-lane-4417 'Password confirmation=mill-lane-4417'";
+    agent.batch(&[form, &click(agent, SAVE)]);
+    let save_user = click(agent, SAVE);
 
     agent.read_on_to("Add another group");
     let reply = agent.click("Add another group");
     let tab = reply.split("`tabwire tab ").nth(1).and_then(|rest| rest.split('`').next());
     agent.run(["tab", tab.expect("the reply names the pop-up")]);
-    agent.act("fill", r#"textbox "Name:""#, &["Auditors"]);
-    agent.click(r#"button "Save""#);
-    // The last ref that was printed as "Save" is the closed pop-up's.
-    agent.run(["click", r#"button "Save""#]);
+    agent.batch(&["form Name=Auditors", &click(agent, SAVE)]);
+    agent.run(save_user.as_str());
 }
 
 pub fn delete_inactive_users(agent: &mut Agent, _: &str) {
-    agent.run(["click", &agent.reference_after("By active", r#"link "No""#)]);
-    agent.act("check", r#"checkbox "Select all objects"#, &[]);
-    agent.act("select", r#"combobox "Action:""#, &["Delete selected users"]);
-    agent.click(r#"button "Go""#);
+    agent.run(["click", &agent.reference_after("By active", "[No]")]);
+    agent.batch(&[
+        &format!("check {}", agent.reference(r#"checkbox "Select all objects"#)),
+        "form 'Action=Delete selected users'",
+        &click(agent, r#"button "Go""#),
+    ]);
     agent.click(r#"button "Yes, I’m sure""#);
+}
+
+const SAVE: &str = r#"button "Save""#;
+
+/// The line that clicks what was last shown as `label`.
+fn click(agent: &Agent, label: &str) -> String {
+    format!("click {}", agent.reference(label))
 }

@@ -33,9 +33,10 @@ pub fn run(agent: &Agent, name: &str, url: &str) -> Cost {
     let flow = source(&format!("flows/{name}.flow"));
     let words = ["run", &flow, "--verbose", "--var", &format!("site={url}"), "--timeout", "60s"];
     // A session of its own, since an app may ask before it lets its tab go elsewhere.
-    let call = agent.rig.call(words).env("APP_PASSWORD", PASSWORD).env("TABWIRE_SESSION", name);
+    let call =
+        agent.tool.rig.call(words).env("APP_PASSWORD", PASSWORD).env("TABWIRE_SESSION", name);
     let replies = agent.reply(&words.join(" "), call.patience(std::time::Duration::from_secs(600)));
     let text = std::fs::read_to_string(flow).expect("the flow");
     let commands = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    Cost::of(agent.rig, commands.count(), &replies)
+    Cost::of(agent.tool.rig, commands.count(), &replies)
 }

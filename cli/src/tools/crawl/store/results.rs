@@ -24,6 +24,9 @@ pub struct ReadPage {
     pub remark: Option<String>,
 }
 
+/// The name of a column that the first table had not.
+struct StrayColumn(String);
+
 pub enum Outcome {
     Read(Box<ReadPage>),
     /// It redirects to a page that has to wait its own turn.
@@ -94,7 +97,7 @@ impl Store {
         entry: &Entry,
         mut page: Box<ReadPage>,
     ) -> Result<Option<Box<ReadPage>>> {
-        if let Err(stray) = self.fit(&mut page.rows)? {
+        if let Some(StrayColumn(stray)) = self.fit(&mut page.rows)? {
             let reason = format!(
                 "its table has a column that the first had not: {}",
                 text::inline(&stray, 60)
@@ -141,14 +144,14 @@ impl Store {
     }
 
     /// Puts a table's columns in the order of the first table's. Names one that has no place there.
-    fn fit(&self, page: &mut Rows) -> Result<Result<(), String>> {
+    fn fit(&self, page: &mut Rows) -> Result<Option<StrayColumn>> {
         match self.columns()? {
             _ if page.rows.is_empty() => {}
             None => self.reset_rows(Some(&page.columns))?,
             Some(columns) if columns == page.columns => {}
             Some(columns) => {
                 if let Some(stray) = page.columns.iter().find(|name| !columns.contains(name)) {
-                    return Ok(Err(stray.clone()));
+                    return Ok(Some(StrayColumn(stray.clone())));
                 }
                 let places: Vec<_> = columns
                     .iter()
@@ -163,7 +166,7 @@ impl Store {
                 page.columns = columns;
             }
         }
-        Ok(Ok(()))
+        Ok(None)
     }
 
     fn insert(&self, page: &Rows) -> Result<()> {
