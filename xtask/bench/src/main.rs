@@ -4,13 +4,13 @@
 //! case; tabwire's is in the background, as it is in use.
 
 mod agreement;
-mod capture;
 mod chart;
 mod commands;
 mod crawl;
 mod doors;
 mod extract;
 mod jobs;
+mod loads;
 mod pages;
 mod report;
 mod scale;
@@ -59,9 +59,9 @@ struct Options {
     /// Also time `extract` on 10,000 rows
     #[arg(long)]
     extract: bool,
-    /// Also time a page load in tabwire's tab and in a plain one
+    /// Also time a page load in tabwire's tab, in the user's, and with no extension
     #[arg(long)]
-    capture: bool,
+    loads: bool,
     /// Instead, crawl a shop of this many pages, kill the crawl midway, and resume it
     #[arg(long, value_name = "PAGES", num_args = 0..=1, default_missing_value = "2000", value_parser = clap::value_parser!(u32).range(40..))]
     crawl: Option<u32>,
@@ -87,12 +87,12 @@ fn main() {
         return crawl::report(&rig, &binary, pages as usize);
     }
     // Before agent-browser connects, since it attaches to every tab.
-    let alone = |wanted: bool, table: fn(&Rig, u32) -> String| {
+    let alone = |wanted: bool, table: &dyn Fn(&Rig, u32) -> String| {
         if wanted { table(&rig, options.runs) } else { String::new() }
     };
-    let capture = alone(options.capture, capture::markdown);
-    let growth = alone(options.scale, scale::markdown);
-    let extraction = alone(options.extract, extract::markdown);
+    let loads = alone(options.loads, &|rig, runs| loads::markdown(rig, &binary, runs));
+    let growth = alone(options.scale, &scale::markdown);
+    let extraction = alone(options.extract, &extract::markdown);
     let tools = Tool::pair(&rig, &binary);
     let mut rows = Vec::new();
     for (index, page) in pages.iter().enumerate() {
@@ -122,7 +122,7 @@ fn main() {
         std::thread::available_parallelism().map_or(1, usize::from),
         options.runs,
     );
-    print!("{}{capture}{growth}{extraction}", report::markdown(jobs, &rows));
+    print!("{}{loads}{growth}{extraction}", report::markdown(jobs, &rows));
     if let Some(path) = &options.chart {
         let drawn = std::fs::write(path, chart::svg(&report::means(jobs, &rows)));
         drawn.unwrap_or_else(|error| fail(format!("cannot write --chart: {error}")));
