@@ -5,6 +5,7 @@ use crate::{help, session::SessionName, spellings, tools::Tool};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::{ffi::OsString, str::FromStr};
+use tabwire_protocol::text::collapse;
 use tabwire_protocol::{Code, Command, Error, Millis, Options, Result, TabId};
 
 /// Lets an AI agent work in the Chrome that you are already logged in to
@@ -181,6 +182,16 @@ pub fn parse(words: &[impl Into<OsString> + Clone]) -> Result<Parsed> {
     }
 }
 
+/// Parses words that tabwire itself has put together, as a command for the browser.
+pub fn browser_command(words: &[impl Into<OsString> + Clone]) -> Result<Command> {
+    if let Parsed::Run(invocation) = parse(words)?
+        && let Verb::Browser(command) = invocation.verb
+    {
+        return Ok(command);
+    }
+    Err(Error::internal("these words are not a command for the browser"))
+}
+
 /// The grammar with only the verb that `words` seem to name. clap copies each global flag into
 /// every verb, which with all of them takes longer than the command does.
 fn grammar_of_verb(words: &[OsString]) -> Option<clap::Command> {
@@ -208,15 +219,14 @@ fn parse_as_spelled(words: &[OsString]) -> Result<Invocation, clap::Error> {
 /// clap writes paragraphs: the fault, any tips, the usage, and a pointer to the help.
 fn usage_error(error: &clap::Error) -> Error {
     let text = error.to_string();
-    let one_line = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
     let Some(text) =
         text.strip_prefix("error: ").filter(|_| error.kind() != ErrorKind::MissingSubcommand)
     else {
         let usage = text.split("\n\n").find(|part| part.starts_with("Usage:")).unwrap_or_default();
-        let hint = format!("{}. Add --help to see the choices.", one_line(usage));
+        let hint = format!("{}. Add --help to see the choices.", collapse(usage));
         return Error::new(Code::Usage, "the command is incomplete", hint);
     };
-    let mut paragraphs = text.split("\n\n").map(one_line);
+    let mut paragraphs = text.split("\n\n").map(collapse);
     let message = paragraphs.next().unwrap_or_default();
     let advice = paragraphs.filter(|part| !part.starts_with("For more information"));
     let advice: String = advice.map(|part| part.replace("tip: ", "") + ". ").collect();

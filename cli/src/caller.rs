@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use tabwire_protocol::{Code, Command, Error, File, Local, Result};
+use tabwire_protocol::{Code, Command, Error, File, Level, Local, Result};
 
 /// The most text in one result. It is far more than a model can take in.
 const MOST_TEXT_BYTES: usize = 4 << 20;
@@ -96,8 +96,7 @@ impl Caller {
         if self.state().is_cancelled {
             return Err(Error::new(Code::Cancelled, "the call was cancelled", "Call it again."));
         }
-        let writes = || matches!(command.clone().local(), Local::Save(Some(_)));
-        if self.only_reads && (acts(command) || writes()) {
+        if self.only_reads && acts_or_saves(command) {
             let message = "this tool only reads, and these arguments would make it act or save";
             return Err(Error::new(Code::Usage, message, "Give the command line to `batch`."));
         }
@@ -126,8 +125,10 @@ impl Caller {
     }
 }
 
-/// Whether the command changes something, or runs a script that could.
-pub fn acts(command: &Command) -> bool {
+/// Whether the command changes something, runs a script that could, or writes to a named path.
+pub fn acts_or_saves(command: &Command) -> bool {
     let behaviour = command.behaviour();
-    behaviour.changes || behaviour.needs > tabwire_protocol::Level::Read
+    behaviour.changes
+        || behaviour.needs > Level::Read
+        || matches!(command.clone().local(), Local::Save(Some(_)))
 }

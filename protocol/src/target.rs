@@ -1,6 +1,7 @@
 //! How an agent names elements.
 
 use crate::selector::outside_brackets;
+use crate::text::collapse;
 use crate::{Code, Error, Ref, Result};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
@@ -61,7 +62,7 @@ pub struct Wording {
 
 impl Wording {
     pub fn new(text: &str, exact: bool) -> Self {
-        Self { text: spaced(text), exact }
+        Self { text: collapse(text), exact }
     }
 
     pub fn matches(&self, candidate: &str) -> bool {
@@ -70,7 +71,7 @@ impl Wording {
         if self.exact && !candidate.contains(first_word) {
             return false;
         }
-        let candidate = spaced(candidate);
+        let candidate = collapse(candidate);
         if !self.exact {
             return candidate.to_lowercase().contains(&self.text.to_lowercase());
         }
@@ -81,7 +82,7 @@ impl Wording {
 
     /// Whether `candidate` has nothing more to it, which beats a match on a part.
     pub fn is_all_of(&self, candidate: &str) -> bool {
-        spaced(candidate).to_lowercase() == self.text.to_lowercase()
+        collapse(candidate).to_lowercase() == self.text.to_lowercase()
     }
 
     /// Reads `Save`, `"Save"` (exact) or `"Save"i` (not exact, for text that needs the quotes).
@@ -106,10 +107,6 @@ impl fmt::Display for Wording {
         let escaped = self.text.replace('\\', r"\\").replace('"', "\\\"");
         write!(f, "\"{escaped}\"{}", if self.exact { "" } else { "i" })
     }
-}
-
-fn spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The text in the quotes that `text` starts with, and what follows them.

@@ -1,9 +1,8 @@
 //! `find`: agent-browser's way to write an ordinary command whose target is a locator.
 
-use crate::arguments::{self, Parsed, Verb};
-use crate::{client::Client, print::Report};
+use crate::{arguments, client::Client, print::Report};
 use clap::{Args, ValueEnum};
-use tabwire_protocol::{Code, Error, Result, Target, Wording};
+use tabwire_protocol::{Code, Command, Error, Result, Target, Wording};
 
 const ACTIONS: [&str; 10] =
     ["click", "dblclick", "fill", "type", "select", "check", "uncheck", "hover", "focus", "text"];
@@ -49,17 +48,15 @@ impl super::Run for Find {
     ];
 
     fn run(self, client: &mut Client) -> Result<Report> {
-        match arguments::parse(&self.rewritten()?)? {
-            Parsed::Run(invocation) => match invocation.verb {
-                Verb::Browser(command) => client.run(command),
-                Verb::Tool(_) => Err(Error::internal("an action of `find` is not a browser's")),
-            },
-            Parsed::Help(text) => Ok(Report::text(text)),
-        }
+        client.run(self.command()?)
     }
 }
 
 impl Find {
+    pub fn command(&self) -> Result<Command> {
+        arguments::browser_command(&self.rewritten()?)
+    }
+
     /// The words of the ordinary command.
     fn rewritten(&self) -> Result<Vec<String>> {
         if self.name.is_some() && self.locator != Locator::Role {

@@ -1,6 +1,6 @@
 //! `run`: flows, from their files to their report.
 
-use crate::arguments::{Globals, Verb};
+use crate::arguments::{self, Globals, Verb};
 use crate::flow::outcome::{self, FlowOutcome, Status, StepOutcome};
 use crate::flow::{Assignment, Binder, Numbering, Variables, junit, secrecy};
 use crate::print::{self, Report};
@@ -274,10 +274,7 @@ impl Runner<'_> {
 
     /// Saves what the failed line's tab shows, in the state folder.
     fn screenshot(&mut self, options: Options) -> Result<PathBuf> {
-        let mut parser = Parser { outer: Globals::default(), stdin_is_taken: true };
-        let Verb::Browser(mut command) = parser.single(&["screenshot".to_owned()])?.verb else {
-            return Err(Error::internal("`screenshot` is not a browser's command"));
-        };
+        let mut command = arguments::browser_command(&["screenshot"])?;
         let options = Options { timeout: Some(SCREENSHOT_PATIENCE), reveal: false, ..options };
         let reply = self.client.send(options, &command)?;
         reply.notes.iter().for_each(|note| print::note(note));

@@ -3,7 +3,7 @@
 mod site;
 
 use super::Run;
-use crate::arguments::{self, Globals, Parsed, Verb};
+use crate::arguments::{self, Globals};
 use crate::failure::AtPath;
 use crate::print::{self, Report};
 use crate::{client::Client, home::Home};
@@ -74,15 +74,10 @@ impl Stage {
     /// Runs a command just as the command line would, and gives its reply.
     fn show(&mut self, words: &[&str]) -> Result<String> {
         self.say(&format!("$ tabwire {}", shell_words::join(words)))?;
-        if let Parsed::Run(invocation) = arguments::parse(words)?
-            && let Verb::Browser(command) = invocation.verb
-        {
-            let report = self.client.run(command)?;
-            report.notes.iter().for_each(|note| print::note(note));
-            let reply = report.outcome?.text;
-            return self.say(&format!("{reply}\n")).map(|()| reply);
-        }
-        Err(Error::internal("the demo has a step that is not for the browser"))
+        let report = self.client.run(arguments::browser_command(words)?)?;
+        report.notes.iter().for_each(|note| print::note(note));
+        let reply = report.outcome?.text;
+        self.say(&format!("{reply}\n")).map(|()| reply)
     }
 
     fn say(&self, text: &str) -> Result<()> {

@@ -3,7 +3,7 @@
 use crate::arguments::{self, Parsed, Verb};
 use crate::{caller, help};
 use clap::Command;
-use tabwire_protocol::{Behaviour, Code, Error, Level, Local, Result, lines};
+use tabwire_protocol::{Behaviour, Code, Error, Level, Result, lines};
 
 /// The default tools, each with the optional arguments that are worth their tokens. The others
 /// still work, and are listed when `--tools` names the command.
@@ -118,8 +118,8 @@ fn acts_or_saves(example: &str) -> bool {
     let Ok(Parsed::Run(invocation)) = arguments::parse(words.get(1..).unwrap_or_default()) else {
         return false;
     };
-    let Verb::Browser(mut command) = invocation.verb else { return true };
-    caller::acts(&command) || matches!(command.local(), Local::Save(Some(_)))
+    let Verb::Browser(command) = invocation.verb else { return true };
+    caller::acts_or_saves(&command)
 }
 
 #[cfg(test)]
