@@ -1,7 +1,8 @@
 //! Turns the operating system's errors into ones that say what to do next.
 
+use std::process::{Command, Stdio};
 use std::{io, path::Path};
-use tabwire_protocol::{Code, Error, Result};
+use tabwire_protocol::{Code, Error, Result, text};
 
 pub trait AtPath<T> {
     /// Names what could not be done, as in `.or_cannot("read", path)`.
@@ -22,6 +23,15 @@ impl<T, E: Into<io::Error>> AtPath<T> for std::result::Result<T, E> {
             Error::new(Code::Io, format!("cannot {verb} {}: {cause}", path.display()), hint)
         })
     }
+}
+
+/// What a program prints. If it fails, the error is its complaint.
+pub fn output_of(program: &mut Command) -> io::Result<Vec<u8>> {
+    let output = program.stdin(Stdio::null()).output()?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    Err(io::Error::other(text::inline(&String::from_utf8_lossy(&output.stderr), 300)))
 }
 
 /// For reading or removing something that need not exist.

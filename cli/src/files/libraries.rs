@@ -1,11 +1,11 @@
 //! Gets a pinned library through npm on first use, and keeps its script in the state folder.
 
-use crate::failure::AtPath;
+use crate::failure::{AtPath, output_of};
 use crate::home::{self, Home};
 use crate::print;
 use std::fs;
-use std::process::{Command, Stdio};
-use tabwire_protocol::{Code, Error, Library, Result, text};
+use std::process::Command;
+use tabwire_protocol::{Code, Error, Library, Result};
 
 pub fn library_source(home: &Home, library: Library) -> Result<String> {
     let folder = home.path().join("libraries");
@@ -17,32 +17,17 @@ pub fn library_source(home: &Home, library: Library) -> Result<String> {
     home::create_private_folder(&folder)?;
     let work = tempfile::tempdir_in(&folder).or_cannot("write in", &folder)?;
     let run = |program: &str, arguments: &[&str]| {
-        let output =
-            Command::new(program).args(arguments).current_dir(&work).stdin(Stdio::null()).output();
-        let cause = match output {
-            Ok(output) if output.status.success() => {
-                return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-            }
-            Ok(output) => text::inline(&String::from_utf8_lossy(&output.stderr), 300),
-            Err(cause) => cause.to_string(),
-        };
-        let hint = "The first use needs npm, tar and a connection to npm's registry.";
-        Err(Error::new(Code::Io, format!("cannot get {library}: {program}: {cause}"), hint))
+        output_of(Command::new(program).args(arguments).current_dir(&work)).map_err(|cause| {
+            let hint = "The first use needs npm, tar and a connection to npm's registry.";
+            Error::new(Code::Io, format!("cannot get {library}: {program}: {cause}"), hint)
+        })
     };
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    run(
-        npm,
-        &[
-            "pack",
-            &library.to_string(),
-            "--ignore-scripts",
-            "--prefer-offline",
-            "--fetch-retries=0",
-            "--loglevel=error",
-        ],
-    )?;
+    let flags = ["--ignore-scripts", "--prefer-offline", "--fetch-retries=0", "--loglevel=error"];
+    run(npm, &[&["pack", &library.to_string()][..], &flags].concat())?;
     let archive = format!("{}-{}.tgz", library.package, library.version);
     let source = run("tar", &["-xzOf", &archive, &format!("package/{}", library.script)])?;
+    let source = String::from_utf8_lossy(&source).into_owned();
     if !library.is(&source) {
         let message = format!("the {library} that npm gave does not have the pinned checksum");
         return Err(Error::new(Code::Io, message, "Check which registry npm uses."));

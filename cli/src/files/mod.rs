@@ -6,4 +6,4 @@ mod save;
 
 pub use libraries::library_source;
 pub use read::{read_inputs, read_text};
-pub use save::{is_screenshot, save_as, save_output};
+pub use save::{is_screenshot, save_as, save_output, writable};

@@ -45,6 +45,19 @@ fn names_folder(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(path::is_separator)
 }
 
+/// Gives the absolute path. A recording must not be lost to a path that was wrong from the start.
+pub fn writable(path: &Path) -> Result<PathBuf> {
+    let path = path::absolute(path).or_cannot("write", path)?;
+    let folder = path.parent().unwrap_or(&path);
+    let opened = if path.exists() {
+        fs::File::options().append(true).open(&path)
+    } else {
+        fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder))
+    };
+    opened.or_cannot("write", &path)?;
+    Ok(path)
+}
+
 pub fn save_as(path: &Path, bytes: &[u8]) -> Result<PathBuf> {
     let path = path::absolute(path).or_cannot("write", path)?;
     let folder = path.parent().unwrap_or(&path);

@@ -2,13 +2,12 @@
 
 use super::Run;
 use crate::connection::{Feed, Piece};
-use crate::failure::AtPath;
 use crate::flow::Draft;
 use crate::print::{self, Report};
 use crate::{caller, client::Client, files, home};
 use clap::{Args, Subcommand, value_parser};
 use std::cell::RefCell;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{fs, thread};
 use tabwire_protocol::commands::flows::{Amendment, Deed, Deeds, Witness};
 use tabwire_protocol::{Code, Error, Result, text};
@@ -59,7 +58,7 @@ impl Run for Flow {
         let draft = Draft::of(match self.action {
             Action::Save { last, .. } => done(client, last)?,
             Action::Record { until, .. } => {
-                file.as_deref().map_or(Ok(()), check_writable)?;
+                file.as_deref().map(files::writable).transpose()?;
                 record(client, until, partial.as_deref())?
             }
         });
@@ -109,18 +108,6 @@ fn done(client: &mut Client, last: Option<u32>) -> Result<Vec<Deed>> {
         None => {}
     }
     Ok(history.deeds)
-}
-
-/// The user's work must not be lost to a path that was wrong from the start.
-fn check_writable(path: &Path) -> Result<()> {
-    let path = path::absolute(path).or_cannot("write", path)?;
-    let folder = path.parent().unwrap_or(&path);
-    let opened = if path.exists() {
-        fs::File::options().append(true).open(&path)
-    } else {
-        fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder))
-    };
-    opened.map(drop).or_cannot("write", &path)
 }
 
 fn record(client: &mut Client, until: Witness, partial: Option<&Path>) -> Result<Vec<Deed>> {

@@ -1,14 +1,14 @@
 //! `record`: the engine keeps a tab's frames, and ffmpeg makes them a video.
 
-use crate::failure::AtPath;
-use crate::{client::Client, print::Report};
+use crate::failure::{AtPath, output_of};
+use crate::{client::Client, files, print::Report};
 use base64::prelude::*;
 use clap::{Args, Subcommand, value_parser};
 use std::fs;
-use std::path::{self, Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use tabwire_protocol::commands::audits::{Film, Footage};
-use tabwire_protocol::{Code, Error, Result, text};
+use tabwire_protocol::{Code, Error, Result};
 
 /// Record the tab to a video; needs ffmpeg
 #[derive(Debug, Args)]
@@ -38,11 +38,7 @@ impl super::Run for Record {
         ffmpeg(Command::new("ffmpeg").arg("-version"))?;
         if let Step::Start { path, fps } = self.step {
             codec(&path)?;
-            let path = path::absolute(&path).or_cannot("write", &path)?;
-            let folder = path.parent().unwrap_or(&path);
-            fs::create_dir_all(folder)
-                .and_then(|()| tempfile::tempfile_in(folder))
-                .or_cannot("write in", folder)?;
+            let path = files::writable(&path)?;
             client.call(Film::Start { path, fps })?;
             return Ok(Report::text("recording; end it with `tabwire record stop`".to_owned()));
         }
@@ -87,7 +83,7 @@ fn encode(Footage { path, fps, stills, millis }: &Footage) -> Result<()> {
         let until = stills.get(index + 1).map_or(*millis, |next| next.at);
         list += &format!(
             "file {index}.jpg\nduration {}ms\n",
-            until.saturating_sub(still.at).max(100 / u32::from(*fps))
+            until.saturating_sub(still.at).max(100 / u32::from(*fps).max(1))
         );
     }
     // ffmpeg ignores the duration of the last file in a list.
@@ -110,14 +106,8 @@ fn encode(Footage { path, fps, stills, millis }: &Footage) -> Result<()> {
 }
 
 fn ffmpeg(command: &mut Command) -> Result<()> {
-    let cause = match command.stdin(Stdio::null()).output() {
-        Ok(output) if output.status.success() => return Ok(()),
-        Ok(output) => text::inline(&String::from_utf8_lossy(&output.stderr), 300),
-        Err(cause) => cause.to_string(),
-    };
-    Err(Error::new(
-        Code::Io,
-        format!("ffmpeg failed: {cause}"),
-        "Install ffmpeg, and put it on the PATH.",
-    ))
+    output_of(command).map(drop).map_err(|cause| {
+        let hint = "Install ffmpeg, and put it on the PATH.";
+        Error::new(Code::Io, format!("ffmpeg failed: {cause}"), hint)
+    })
 }
