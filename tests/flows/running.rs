@@ -105,3 +105,15 @@ fn a_failure_gives_its_line_and_a_screenshot_and_no_secret() {
     let all: String = printed.iter().map(|it| format!("{}{}", it.stdout, it.stderr)).collect();
     assert_lacks!(all + &junit + &t.ok("flow save"), "Zq", "s3cr");
 }
+
+#[test]
+fn relative_tabs_count_from_the_tab_that_the_run_is_given() {
+    let t = rig!();
+    let page = |name: &str| t.serve(&format!("/{name}"), format!("<h1>{name}</h1>"));
+    t.ok(["open", &page("first")]);
+    t.ok(["tab", "new", &page("given")]);
+    t.ok("tab t1");
+    let lines = format!("tab new {}\nget text h1 --tab t1\nget text h1 --tab t2", page("new"));
+    t.write("tabs.flow", format!("# tabwire-flow 1 relative-tabs\n{lines}"));
+    assert_eq!(t.ok("run tabs.flow --tab t2").trim(), "given\nnew");
+}

@@ -35,12 +35,10 @@ impl Numbering {
         }
     }
 
-    /// Has the step name the session's tabs. `outer` is the `--tab` that `run` itself was given.
-    pub fn apply(&self, step: &mut Step, outer: Option<TabId>) {
+    /// Has the step name the session's tabs.
+    pub fn apply(&self, step: &mut Step) {
         let renumber = |tab: &mut Option<TabId>| *tab = tab.map(|tab| self.in_session(tab));
-        if step.globals.tab != outer {
-            renumber(&mut step.globals.tab);
-        }
+        renumber(&mut step.globals.tab);
         if let Verb::Browser(Command::Tabs(Tabs::Tab(Tab { switch_to, action }))) = &mut step.verb {
             renumber(switch_to);
             if let Some(

@@ -10,7 +10,7 @@ use clap::Args;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use tabwire_protocol::commands::flows::Deeds;
+use tabwire_protocol::commands::flows::{Deeds, Standpoint};
 use tabwire_protocol::flow::{self, Flow, Line};
 use tabwire_protocol::word::{Secret, Word};
 use tabwire_protocol::{Code, Command, Error, Local, Millis, Options, Page, Result, text};
@@ -88,7 +88,9 @@ impl Run {
     }
 
     fn plans(&self, outer: &Globals, variables: &mut Variables) -> Result<Vec<Plan>> {
-        let mut parser = Parser { outer: outer.clone(), stdin_is_taken: self.reads_stdin() };
+        // The run's own --tab is added later, since only a line's is renumbered.
+        let outer = Globals { tab: None, ..outer.clone() };
+        let mut parser = Parser { outer, stdin_is_taken: self.reads_stdin() };
         let binder = Binder::default();
         let mut plans = Vec::new();
         for path in &self.files {
@@ -202,12 +204,15 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     fn run(&mut self, Plan { file, mut steps, has_relative_tabs }: Plan) -> Result<FlowOutcome> {
+        let outer_tab = self.client.globals.tab;
         if has_relative_tabs && !self.asked.dry_run && !self.has_stopped {
-            let numbering = Numbering::from(&self.client.call(Deeds {})?.now);
-            steps.iter_mut().for_each(|(_, step)| numbering.apply(step, self.client.globals.tab));
+            let now = self.client.call(Deeds {})?.now;
+            let numbering = Numbering::from(&Standpoint { tab: outer_tab.or(now.tab), ..now });
+            steps.iter_mut().for_each(|(_, step)| numbering.apply(step));
         }
         let mut outcomes = Vec::new();
-        for (line, step) in steps {
+        for (line, mut step) in steps {
+            step.globals.tab = step.globals.tab.or(outer_tab);
             let mut outcome = StepOutcome {
                 line: line.number,
                 command: self.shown(&line.words, &secrecy::entered(&step.verb)),
