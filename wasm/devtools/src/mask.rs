@@ -203,8 +203,8 @@ fn json_within(content: &str, depth: u8) -> String {
                 }
                 masked += &json_string(token, depth);
             }
-            // `max_tokens` is a count.
-            '0'..='9' | '-' if is_secret && !key.ends_with('s') => {
+            // `max_tokens` is a count, but `pass` is no plural.
+            '0'..='9' | '-' if is_secret && (!key.ends_with('s') || key.ends_with("ss")) => {
                 masked.extend(["\"", MASK, "\""])
             }
             _ => masked += token,
@@ -253,7 +253,8 @@ pub fn body(content_type: &str, content: &str) -> String {
     } else if is("javascript") || is("css") {
         // Code is full of `token=t.token`.
         shapes(content)
-    } else if is("json") || is("event-stream") {
+    } else if (is("json") || is("event-stream")) && content.contains('"') {
+        // Without a quote it is something else, such as a form that was sent with the wrong type.
         json_within(content, NESTING)
     } else {
         any(content)
@@ -385,6 +386,8 @@ mod tests {
                 r#"<input value='a b' name=csrf><input name=q value=c>"#,
                 r#"<input value="***" name=csrf><input name=q value=c>"#,
             ),
+            ("json", r#"{"pass": 1234}"#, r#"{"pass": "***"}"#),
+            ("application/json", "user=ada&password=pw", "user=ada&password=***"),
             ("text/javascript", "token=e.token", "token=e.token"),
         ] {
             assert_eq!(body(kind, content), masked);
