@@ -13,7 +13,7 @@ const CHUNK_BYTES: usize = 3 << 20;
 pub async fn copy(frame: &Frame, number: u32, ledger: &Ledger, record: &Record) -> Result<bool> {
     let size = frame.probe::<u64>("keptSize", [number]).await?;
     let size = usize::try_from(size).unwrap_or(usize::MAX);
-    for start in (0..size).step_by(CHUNK_BYTES) {
+    for start in (0..size).step_by(CHUNK_BYTES).take_while(|_| record.is_arriving()) {
         if size - start > ledger.room() {
             return Ok(false);
         }

@@ -1,7 +1,7 @@
 //! `download`, `wait --download` and `downloads`.
 
 use super::claims::{self, Hold};
-use super::ledger::Record;
+use super::ledger::{Ledger, Record};
 use crate::actions::{self, Stroke};
 use crate::clock::{self, Instant};
 use crate::context::Context;
@@ -21,30 +21,30 @@ const BEGINNING: Millis = Millis(10_000);
 const SILENCE: Millis = Behaviour::NAVIGATE.patience;
 const POLL: Millis = Millis(5);
 
-/// While this lives, replies do not name downloads, since the command will.
-struct Awaiting<'a>(&'a Context);
+/// While this lives, replies do not name downloads, since the command will, and the tab saves even
+/// a file that Chrome would show.
+struct Awaiting<'a>(&'a Ledger, &'a Tab);
 
 impl<'a> Awaiting<'a> {
-    fn begin(cx: &'a Context) -> Self {
-        cx.session.downloads.is_awaited.set(true);
-        Self(cx)
+    fn begin(ledger: &'a Ledger, tab: &'a Tab) -> Self {
+        ledger.is_awaited.set(true);
+        tab.update(|state| state.files.saves_shown_files = true);
+        Self(ledger, tab)
     }
 }
 
 impl Drop for Awaiting<'_> {
     fn drop(&mut self) {
-        self.0.session.downloads.is_awaited.set(false);
-        if let Ok(tab) = self.0.chosen_tab() {
-            tab.update(|state| state.files.saves_shown_files = false);
-        }
+        self.0.is_awaited.set(false);
+        self.1.update(|state| state.files.saves_shown_files = false);
     }
 }
 
 impl Handler<Download> for Context {
     async fn handle(&self, command: Download) -> Result<Observation> {
         let (tab, ledger) = (self.tab().await?, &self.session.downloads);
-        let (_hold, _awaiting, before) = (Hold::new(&tab), Awaiting::begin(self), ledger.begun());
-        tab.update(|state| state.files.saves_shown_files = true);
+        let (_hold, _awaiting, before) =
+            (Hold::new(&tab), Awaiting::begin(ledger, &tab), ledger.begun());
         let mut observation = actions::perform_on(self, &command.target, async |watch, subject| {
             let caveat = actions::click(self, watch, subject, Stroke::PLAIN).await?;
             Ok(format!("clicked {}{caveat}", subject.name))
@@ -108,7 +108,7 @@ async fn collect(cx: &Context, record: &Rc<Record>, has_path: bool) -> Result<Op
         granted?;
     }
     let (mut seen, mut give_up) = (None, Instant::now());
-    while record.state() == DownloadState::Arriving {
+    while record.is_arriving() {
         let entry = record.entry.borrow().clone();
         if !cx.session.downloads.records().iter().any(|known| Rc::ptr_eq(known, record)) {
             return Ok(None);
@@ -160,8 +160,7 @@ impl Handler<Downloads> for Context {
 pub async fn let_downloads_arrive(cx: &Context, tab: &Tab, begun_before: u32) -> Option<String> {
     let give_up = Instant::after(ARRIVAL);
     let ledger = &cx.session.downloads;
-    let is_arriving =
-        |r: &Rc<Record>| r.number > begun_before && r.state() == DownloadState::Arriving;
+    let is_arriving = |r: &Rc<Record>| r.number > begun_before && r.is_arriving();
     let link = || tab.state().files.awaited_link().map(|link| text::inline(&link.name, 120));
     while !ledger.is_awaited.get() && (link().is_some() || ledger.records().iter().any(is_arriving))
     {

@@ -41,7 +41,11 @@ impl Record {
         self.entry.borrow().state.clone()
     }
 
+    /// A failure is final, since whatever reads the bytes may not have noticed it yet.
     pub fn end(&self, state: DownloadState) {
+        if matches!(self.state(), DownloadState::Failed { .. }) {
+            return;
+        }
         if state != DownloadState::Ready {
             self.bytes.take();
         }
@@ -52,9 +56,15 @@ impl Record {
         self.end(DownloadState::Failed { reason: reason.into() });
     }
 
+    pub fn is_arriving(&self) -> bool {
+        self.entry.borrow().state == DownloadState::Arriving
+    }
+
     pub fn append(&self, bytes: &[u8]) {
-        self.bytes.borrow_mut().extend_from_slice(bytes);
-        self.entry.borrow_mut().bytes += bytes.len();
+        if self.is_arriving() {
+            self.bytes.borrow_mut().extend_from_slice(bytes);
+            self.entry.borrow_mut().bytes += bytes.len();
+        }
     }
 }
 
@@ -77,7 +87,11 @@ impl Ledger {
         let mut records = self.records.borrow_mut();
         if records.len() == MOST_RECORDS {
             let oldest = records.iter().position(|record| record.is_collected.get());
-            records.remove(oldest.unwrap_or(0));
+            let forgotten = records.remove(oldest.unwrap_or(0));
+            // Its bytes no longer count against the limit, so no more may come.
+            if forgotten.is_arriving() {
+                forgotten.fail("too many others began after it");
+            }
         }
         records.push(record.clone());
         record

@@ -122,7 +122,9 @@ async fn read_body(
         _ => {}
     }
     let mut body = paused.take_body(tab).await?;
-    while let Some(bytes) = body.next_chunk().await? {
+    while record.is_arriving()
+        && let Some(bytes) = body.next_chunk().await?
+    {
         if bytes.len() > ledger.room() {
             ledger.too_large.replace(paused.request.url.clone());
             return Err(Failure::TooLarge);
