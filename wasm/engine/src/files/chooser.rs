@@ -26,10 +26,10 @@ pub struct Opened {
 }
 
 pub fn on_chooser_opened(tab: &Rc<Tab>, opened: Opened) {
-    let is_awaited = tab.update(|state| {
+    let (number, is_awaited) = tab.update(|state| {
         let chooser = &mut state.files.chooser;
         (chooser.opened, chooser.input) = (chooser.opened + 1, None);
-        chooser.is_awaited
+        (chooser.opened, chooser.is_awaited)
     });
     let no_input = || {
         let message = "the page asked for a file system picker, which only the user can answer";
@@ -52,7 +52,10 @@ pub fn on_chooser_opened(tab: &Rc<Tab>, opened: Opened) {
             Ok(input)
         };
         let input = kept.await.map(|input: Element| (input.frame.id, input.id));
-        frame.tab.update(|state| state.files.chooser.input = Some(input));
+        // Another may have opened meanwhile, and its files must not go to this input.
+        if frame.tab.state().files.chooser.opened == number {
+            frame.tab.update(|state| state.files.chooser.input = Some(input));
+        }
     });
 }
 
