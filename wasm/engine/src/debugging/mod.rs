@@ -19,9 +19,10 @@ pub use overrides::{on_release, resume};
 pub use routes::offer_request;
 
 use crate::context::Context;
+use crate::frame::Frame;
 use crate::grants;
 use crate::session::Session;
-use crate::tab::{Hold, Tab};
+use crate::tab::{FrameId, Hold, Tab};
 use base64::prelude::*;
 use serde_json::json;
 use std::cell::RefCell;
@@ -125,6 +126,12 @@ fn site_or_page(tab: &Rc<Tab>, typed: Option<&str>, flag: &str) -> Result<Url> {
         let hint = format!("Open one first, or name it with {flag}.");
         Error::new(Code::Usage, "this needs an http or https site", hint)
     })
+}
+
+/// The frame that made a request. A preflight names none, and counts as the page's.
+fn requester(tab: &Rc<Tab>, id: FrameId) -> Frame {
+    let is_known = tab.state().frames.get(&id).is_some();
+    if is_known { Frame { tab: tab.clone(), id } } else { tab.main_frame() }
 }
 
 /// For a record of the whole page, from which one frame cannot be left out.

@@ -1,8 +1,7 @@
 //! The log of requests, and HAR recordings.
 
-use super::{file, overrides, routes, tab_or_blank};
+use super::{file, overrides, requester, routes, tab_or_blank};
 use crate::context::Context;
-use crate::frame::Frame;
 use crate::session::Session;
 use crate::states::unmet;
 use crate::tab::{FrameId, Tab};
@@ -13,6 +12,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use tabwire_devtools::har;
 use tabwire_devtools::traffic::{Body, Disclosure, Exchange, Progress, Sent, Side, Step, Traffic};
+use tabwire_protocol::commands::logs::Listing;
 use tabwire_protocol::commands::network::{
     Content, Har, HttpMessage, Network, NetworkReport, RequestDetail, RequestKind,
 };
@@ -39,9 +39,7 @@ pub fn on_sent(tab: &Rc<Tab>, target: &Option<String>, mut sent: Sent) {
     if !url.starts_with("http") || tab.debugging.borrow().is_stand_in {
         return;
     }
-    // A preflight names no frame.
-    let frame = Frame { tab: tab.clone(), id: FrameId(sent.frame_id.clone()) };
-    let frame = if tab.state().frames.get(&frame.id).is_some() { frame } else { tab.main_frame() };
+    let frame = requester(tab, FrameId(sent.frame_id.clone()));
     // A new page answers to its own site's grant, whatever the last one had.
     let is_page = sent.kind == "Document" && frame.parent().is_none();
     let may_see = if is_page {
@@ -116,7 +114,6 @@ fn disclosing<T>(cx: &Context, show: impl FnOnce(Disclosure) -> T) -> T {
 
 impl Handler<Network> for Context {
     async fn handle(&self, command: Network) -> Result<NetworkReport> {
-        use tabwire_protocol::commands::logs::Listing;
         Ok(match command {
             Network::Requests { filter, only, excerpt } => {
                 let tab = self.tab().await?;

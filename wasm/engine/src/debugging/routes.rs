@@ -1,8 +1,7 @@
 //! `network route`, and the requests that routes and `set headers` have paused.
 
-use super::{overrides, tab_or_blank};
+use super::{overrides, requester, tab_or_blank};
 use crate::context::Context;
-use crate::frame::Frame;
 use crate::grants;
 use crate::tab::{Paused, Tab};
 use serde_json::{Value, json};
@@ -65,8 +64,7 @@ fn answer(tab: &Rc<Tab>, paused: &Paused) -> Option<(&'static str, Value)> {
     let (session, request) = (tab.session()?, &paused.request);
     let settings = session.debugging.settings.borrow();
     let overrides = settings.for_tab(tab)?;
-    let frame = Frame { tab: tab.clone(), id: paused.frame_id.clone() };
-    let frame = if tab.state().frames.get(&frame.id).is_some() { frame } else { tab.main_frame() };
+    let frame = requester(tab, paused.frame_id.clone());
     let origin = grants::origin_only(&request.url);
     // An answer speaks for the site that was asked, so it takes that site's grant.
     let has_site = grants::level_of(&session, &request.url) >= Level::Act
