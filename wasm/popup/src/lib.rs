@@ -51,9 +51,13 @@ fn send(order: Order) {
 
 /// Sends the worker an order, if there is one, and shows its answer. False if none came.
 async fn exchange(order: Option<Order>) -> bool {
-    thread_local!(static SHOWN: Cell<(u32, u32)> = const { Cell::new((0, 0)) });
-    let number = SHOWN.get().0 + 1;
-    SHOWN.set((number, SHOWN.get().1));
+    thread_local! {
+        /// The number of the last call, and of the last whose answer is no news.
+        static ASKED: Cell<u32> = const { Cell::new(0) };
+        static SHOWN: Cell<u32> = const { Cell::new(0) };
+    }
+    let number = ASKED.get() + 1;
+    ASKED.set(number);
     let is_order = order.is_some();
     let view = messages::call_worker::<View>(&Call { order, with_log: by_id("log").is_some() });
     let front = tabs::in_front();
@@ -62,8 +66,8 @@ async fn exchange(order: Option<Order>) -> bool {
     dom::show("unreachable", view.is_err());
     let Ok(view) = view else { return false };
     // An order is answered once it is on disk, and so is newer than whatever overtook it.
-    if is_order || number > SHOWN.get().1 {
-        SHOWN.set((SHOWN.get().0, if is_order { SHOWN.get().0 } else { number }));
+    if is_order || number > SHOWN.get() {
+        SHOWN.set(if is_order { ASKED.get() } else { number });
         agents::draw(&view);
         requests::draw(&view);
         sharing::draw(&view, front.as_ref());

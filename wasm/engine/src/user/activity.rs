@@ -39,8 +39,14 @@ pub fn save() {
     LOG.with_borrow(|log| Area::Local.set(KEY, log));
 }
 
-fn record(session: Option<&str>, action: String, site: Option<Site>, rest: (Vec<String>, Outcome)) {
-    let (session, (files, outcome)) = (session.map(|name| text::inline(name, 64)), rest);
+fn record(
+    session: Option<&str>,
+    action: String,
+    site: Option<Site>,
+    files: Vec<String>,
+    outcome: Outcome,
+) {
+    let session = session.map(|name| text::inline(name, 64));
     let deed = Deed { session, action, site, files, outcome };
     LOG.with_borrow_mut(|log| log.record(deed, Instant::now().0));
     if !WILL_SAVE.replace(true) {
@@ -54,17 +60,17 @@ fn record(session: Option<&str>, action: String, site: Option<Site>, rest: (Vec<
 
 /// Records something that the user did.
 pub fn decided(action: impl Into<String>, site: Option<Site>) {
-    record(None, action.into(), site, (Vec::new(), Outcome::Done));
+    record(None, action.into(), site, Vec::new(), Outcome::Done);
 }
 
 /// Records one step of a command that works on many sites.
 pub fn did(cx: &Context, action: &str, site: Option<Site>) {
-    record(Some(&cx.session.name), action.to_owned(), site, (Vec::new(), Outcome::Done));
+    record(Some(&cx.session.name), action.to_owned(), site, Vec::new(), Outcome::Done);
 }
 
 pub fn refused(cx: &Context, level: Level, site: Option<Site>) {
     let action = format!("wanted {level} access");
-    record(Some(&cx.session.name), action, site, (Vec::new(), Outcome::Refused));
+    record(Some(&cx.session.name), action, site, Vec::new(), Outcome::Refused);
 }
 
 pub fn doing(session: &str) -> Option<String> {
@@ -107,7 +113,7 @@ impl Running {
         let files = self.files.iter().cloned().chain(cx.file_name());
         let files = files.take(MOST_FILES).map(|name| text::inline(&name, 80)).collect();
         let (session, verb) = &self.who_and_what;
-        record(Some(session), verb.clone(), site, (files, outcome));
+        record(Some(session), verb.clone(), site, files, outcome);
     }
 }
 
