@@ -29,7 +29,7 @@ async function fetchAsPage({ url, method, headers, body, wantsText, mostBytes, m
     request = new Request(url, {
       method,
       headers: headers.map(({ name, value }) => [name, value]),
-      body: body === null ? null : Uint8Array.from(atob(body), (byte) => byte.charCodeAt(0)),
+      body: body === null ? null : bytesOfBase64(body),
       credentials: "include",
       signal: AbortSignal.timeout(millis),
     });
@@ -72,6 +72,14 @@ async function textOfBlob(blob, charset) {
   } catch {
     return undefined;
   }
+}
+
+/** @param {string} base64 */
+function bytesOfBase64(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
 }
 
 /** @param {Blob} blob */

@@ -20,7 +20,7 @@ function keepInput(number) {
 function fileInputOf(element) {
   const selector = "input[type=file]";
   const own = lineage(element).find((e) => e instanceof HTMLLabelElement)?.control ?? element;
-  const inputs = own.matches(selector) ? [own] : element.querySelectorAll(selector);
+  const inputs = matchesCss(own, selector) ? [own] : element.querySelectorAll(selector);
   return inputs.length === 1 ? numberOf(inputs[0]) : null;
 }
 
@@ -41,10 +41,7 @@ function stageFiles(labels) {
  * @param {string} base64
  */
 function stagePart(file, place, base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  staged[file].parts[place] = new Blob([bytes]);
+  staged[file].parts[place] = new Blob([bytesOfBase64(base64)]);
 }
 
 function takeStaged() {
