@@ -3,7 +3,7 @@
 use super::Value;
 use super::typing::{Readings, Tongues, plain};
 use jiff::civil::{Date, Time};
-use regex_lite::Regex;
+use regex_lite::{Match, Regex};
 use std::sync::LazyLock;
 use tabwire_protocol::commands::harvesting::Conventions;
 
@@ -54,7 +54,14 @@ fn without_time(text: &str, tongues: Tongues<'_>) -> Option<(String, String)> {
             (_, hour) => hour,
         };
     let time = Time::new(hour, number(2)?, number(3)?, 0).ok()?;
+    // "10:00-11:00" is from when to when, unless a T, seconds or a space show it to be an offset.
+    let is_bare = !text[..whole.start()].ends_with('t') && found.get(3).or(found.get(5)).is_none();
+    let is_range = |hours: Match<'_>| {
+        let has_colon = text[hours.end()..].starts_with(':');
+        hours.as_str().starts_with('-') && has_colon && !text[..hours.start()].ends_with(' ')
+    };
     let zone = match (found.get(6), found.get(7), found.get(5)) {
+        (Some(hours), _, _) if is_bare && is_range(hours) => return None,
         (Some(hours), Some(minutes), _) => format!("{}:{}", hours.as_str(), minutes.as_str()),
         (_, _, Some(_)) => "Z".to_owned(),
         _ => String::new(),
@@ -74,12 +81,25 @@ fn days(text: &str, tongues: Tongues<'_>) -> Option<[Option<Date>; 2]> {
         Date::new(year, month?, day.parse().ok().filter(|_| day.len() <= 2)?).ok()
     };
     let sure = |date| Some([date, date]);
-    let month = || named_month(text, tongues);
+    // What comes before each numeral. A word past the last is no part of the date: "by May Lee".
+    let mut gaps: Vec<_> = text.split(|c: char| c.is_ascii_digit()).collect();
+    let lead = gaps.remove(0);
+    gaps.retain(|gap| !gap.is_empty());
+    let names_month = || {
+        let all = [lead, gaps[0], gaps[1]].into_iter().flat_map(words);
+        named_month(&all.collect::<Vec<_>>(), tongues).is_some()
+    };
     match numerals[..] {
-        [year, day] if year.len() == 4 => sure(date(year, month(), day)),
-        [day, year] => sure(date(year, month(), day)),
+        [year, day] if year.len() == 4 => {
+            sure(date(year, named_month(&nearest(words(gaps[0]).rev()), tongues), day))
+        }
+        [day, year] => {
+            // A weekday may look like a month ("mar. 2 abr."), so what follows the day comes first.
+            let beside = [nearest(words(gaps[0])), nearest(words(lead).rev())].concat();
+            sure(date(year, named_month(&beside, tongues), day))
+        }
         // With a month in words, a third number is a range, or something else again.
-        [_, _, _] if has_words_among_numbers(text) && month().is_some() => None,
+        [_, _, _] if has_words_among_numbers(text) && names_month() => None,
         [year, month, day] if year.len() == 4 => sure(date(year, month.parse().ok(), day)),
         [first, second, year] if !has_words_among_numbers(text) => {
             Some([date(year, second.parse().ok(), first), date(year, first.parse().ok(), second)])
@@ -93,11 +113,23 @@ fn has_words_among_numbers(text: &str) -> bool {
     among.contains(char::is_alphabetic) || among.contains([',', '–'])
 }
 
-/// The month that a word names. A weekday may look like one ("mar. 2 abr."), so the last counts.
-fn named_month(text: &str, tongues: Tongues<'_>) -> Option<i8> {
-    let is_gap = |c: char| c.is_whitespace() || c.is_ascii_digit() || c.is_ascii_punctuation();
-    // A word past the last number is no part of the date: "2 June 2024, by May Lee".
-    let text = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c.is_ascii_digit() || c.is_ascii_punctuation()
+}
+
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(is_gap).filter(|word| word.len() > 2 && *word != "the")
+}
+
+/// Up to the first that is more than a particle. A month further off than that is not the number's:
+/// "5 min read, March 2024".
+fn nearest<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut is_near = true;
+    words.take_while(|word| std::mem::replace(&mut is_near, word.chars().count() <= 2)).collect()
+}
+
+/// The first month that one of the words names.
+fn named_month(words: &[&str], tongues: Tongues<'_>) -> Option<i8> {
     let month = |word: &str, language: &Conventions| {
         let is_named = |name: &str| {
             let name = name.to_lowercase();
@@ -108,8 +140,7 @@ fn named_month(text: &str, tongues: Tongues<'_>) -> Option<i8> {
         let first = found.next()?.1;
         found.all(|(_, number)| *number == first).then_some(first)
     };
-    let words = || text.rsplit(is_gap).filter(|word| word.len() > 2);
-    tongues.each().find_map(|language| words().find_map(|word| month(word, language)))
+    tongues.each().find_map(|language| words.iter().find_map(|word| month(word, language)))
 }
 
 #[cfg(test)]
@@ -133,6 +164,12 @@ mod tests {
             ("", "2024-02-01", "2024-02-01"),
             ("", "2024-02-01T09:05:07.250Z", "2024-02-01T09:05:07Z"),
             ("", "2024-02-01T09:05+05:30", "2024-02-01T09:05:00+05:30"),
+            ("", "2024-02-01T09:05-10:00", "2024-02-01T09:05:00-10:00"),
+            ("", "2024-02-01 09:05:07-10:00", "2024-02-01T09:05:07-10:00"),
+            ("", "2024-02-01 09:05 -10:00", "2024-02-01T09:05:00-10:00"),
+            ("", "2024 March 3", "2024-03-03"),
+            ("", "the 3rd of March, 2024", "2024-03-03"),
+            ("", "March the 3rd, 2024", "2024-03-03"),
             ("", "2024年2月1日", "2024-02-01"),
             ("", "Thu, 01 Feb 2024 14:30:00 GMT", "2024-02-01T14:30:00Z"),
             ("en", "Posted on March 3rd, 2024 at 12:15 a.m. by May Lee", "2024-03-03T00:15:00"),
@@ -145,7 +182,9 @@ mod tests {
             assert_eq!(readings(language, text), expected, "{text}");
         }
         let unsure = "01/02/24|March 2024|3 days ago|March 3|31/02/2024|March 3–5, 2024|3-5 March 2024|\
-                      2024-02-01 25:00|2024-02-01 to 2024-02-03|1 of 2 in 2024";
+                      2024-02-01 25:00|2024-02-01 to 2024-02-03|1 of 2 in 2024|\
+                      March 3, 2024 10:00-11:00|3 March 2024, 9:00am-11:00am|\
+                      March 2024 · 5 min read|12 comments, March 2024";
         for text in unsure.split('|') {
             assert_eq!(readings("en", text), "", "{text}");
         }
