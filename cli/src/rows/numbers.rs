@@ -6,7 +6,7 @@ use tabwire_protocol::commands::harvesting::Conventions;
 
 const DECIMAL_MARKS: [char; 2] = ['.', ','];
 const ARABIC_DECIMAL_MARK: char = '٫';
-const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+const MINUS_SIGNS: [char; 6] = ['-', '−', '–', '\u{2010}', '\u{2011}', '－'];
 /// A float holds this many exactly.
 const MOST_DIGITS: usize = 15;
 
@@ -75,6 +75,10 @@ fn is_negative(before: &str, after: &str) -> Option<bool> {
     if before.trim_matches(is_unit) == "(" && after.trim_matches(is_unit) == ")" {
         return has_currency.then_some(true);
     }
+    // "($1.2M)" is a loss, and "(from $5)" is not.
+    if has_currency && before.starts_with('(') && after.ends_with(')') && !before.contains(')') {
+        return None;
+    }
     if after.trim_matches(is_unit).strip_prefix(MINUS_SIGNS) == Some("") {
         return None;
     }
@@ -82,7 +86,11 @@ fn is_negative(before: &str, after: &str) -> Option<bool> {
     let unit = before.trim_end_matches(is_unit);
     let code = unit.trim_end_matches(|c: char| c.is_ascii_uppercase());
     let signed = if code.strip_suffix(MINUS_SIGNS) == Some("") { code } else { unit };
-    let Some(lead) = signed.strip_suffix(MINUS_SIGNS) else { return Some(false) };
+    let Some(lead) = signed.strip_suffix(MINUS_SIGNS) else {
+        // "-kr 5" is a debt, and "-Item 5" is in a list.
+        let word = unit.strip_prefix(MINUS_SIGNS).filter(|word| !word.contains(' '));
+        return word.is_none().then_some(false);
+    };
     let is_apart = before[signed.len()..].starts_with(' ');
     match lead.chars().next_back() {
         None => Some(true),
@@ -191,6 +199,8 @@ mod tests {
             ("−7%", "-7"),
             ("-R$ 5", "-5"),
             ("$-5", "-5"),
+            ("－５", "-5"),
+            ("\u{2011}5", "-5"),
             ("Change: -5", "-5"),
             ("($12.50)", "-12.5"),
             ("1.2k stars", "1200"),
@@ -208,7 +218,8 @@ mod tests {
     #[test]
     fn refuses_what_is_not_surely_one_number() {
         let unsure = "4.5 out of 5|$10 – $20|1.2.3|1,23,4|1e5|5M|300 K|(12)|12-|SKU-5|Lamp - $5|1½|10³|\
-                      <5|<filled 12 chars>|12 34|2024-01-02|99999999999999999999|0.1234567890123456789";
+                      <5|<filled 12 chars>|12 34|2024-01-02|99999999999999999999|0.1234567890123456789|\
+                      ($1.2M)|(R$ 5)|-kr 5|-Rs. 500";
         for text in unsure.split('|') {
             assert_eq!(readings("en", text), "", "{text}");
         }
