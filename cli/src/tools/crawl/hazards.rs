@@ -85,7 +85,10 @@ impl Hazard {
             "del" => words.len() <= 2,
             _ => !self.is_everyday || is_order(at),
         };
-        find_term(&words, self.terms).is_some_and(is_term)
+        // Every place is tried, since a term that does not count may come before one that does.
+        let begins_term =
+            |at: usize| find_term(&words[at..words.len().min(at + 2)], self.terms) == Some(0);
+        (0..words.len()).any(|at| begins_term(at) && is_term(at))
             || self
                 .fragments
                 .iter()
@@ -187,6 +190,7 @@ mod tests {
             "Permanently delete this project and its data",
             "Abmelden",
             "Cerrar sesión",
+            "Foto del perfil: eliminar",
             "退出登录",
             "fa fa-trash",
             "If you no longer want these, unsubscribe",
