@@ -1,9 +1,10 @@
 //! HTML to Markdown.
 
+use super::excerpt::without_blank_runs;
 use dom_smoothie::Readability;
 use htmd::element_handler::{Element, Handlers};
 use htmd::options::{BrStyle, BulletListMarker, NestingDepthLimit, Options};
-use tabwire_protocol::{Code, Error, Result};
+use tabwire_protocol::{Code, Error, Result, text::collapse};
 
 /// The probe writes 150 levels for each frame, and the converter recurses once for each.
 const DEEPEST: usize = 600;
@@ -30,11 +31,11 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
             return handlers.fallback(image);
         }
         let alt = image.node.attr("alt")?.replace(['[', ']'], "");
-        Some(format!("![{}]", alt.split_whitespace().collect::<Vec<_>>().join(" ")).into())
+        Some(format!("![{}]", collapse(&alt)).into())
     };
     converter =
         converter.add_handler(vec!["img"], image).add_handler(vec!["table"], super::tables::table);
-    converter.build().convert(html).map_err(|_| {
+    converter.build().convert(html).map(|text| without_blank_runs(&text)).map_err(|_| {
         let message = format!("the page's frames nest more than {DEEPEST} elements deep");
         Error::new(
             Code::TooLarge,
@@ -49,8 +50,13 @@ pub fn main_content(html: &str) -> Option<String> {
     let mut reader = Readability::new(html, None, None).ok()?;
     let landmark = reader.doc.select("main, [role=main]").first();
     let landmark = landmark.exists().then(|| landmark.html().to_string());
-    // Readability takes the page's heading out of the article.
-    let heading = reader.doc.select("h1").first().html();
+    // Readability drops the page's heading if it is like the title, and otherwise demotes it. One of
+    // several may head only a section, and so stays in its place too.
+    let headings = reader.doc.select("h1");
+    let heading = headings.first().html();
+    if headings.length() == 1 {
+        headings.remove();
+    }
     let article = reader.is_probably_readable().then(|| reader.parse().ok()).flatten();
     article.map(|article| format!("{heading}{}", article.content)).or(landmark)
 }
@@ -80,6 +86,26 @@ mod tests {
             linked
                 .contains("[the **guide**](https://a.example/x) ![A map](https://a.example/m.png)")
         );
+    }
+
+    #[test]
+    fn spacers_leave_one_blank_line() {
+        assert_eq!(
+            from_html("<p>a</p><p><br></p><p>&nbsp;</p><p><br></p><p>b", false).unwrap(),
+            "a\n\nb"
+        );
+    }
+
+    #[test]
+    fn an_article_has_its_heading_once() {
+        let prose = format!("<p>{}", "A sentence, of prose. ".repeat(20)).repeat(4);
+        for title in ["", "Lamps", "The shop"] {
+            let page = format!(
+                "<title>{title}</title><nav>Menu</nav><article><h1>Lamps</h1>{prose}</article>"
+            );
+            let text = from_html(&main_content(&page).unwrap(), false).unwrap();
+            assert!(text.starts_with("# Lamps\n\nA sentence"), "{title}: {}", &text[..60]);
+        }
     }
 
     #[test]

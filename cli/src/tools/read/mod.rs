@@ -9,7 +9,7 @@ use crate::print::{self, Report};
 use clap::{Args, ValueEnum};
 use excerpt::Excerpt;
 use regex_lite::{Regex, RegexBuilder};
-use tabwire_protocol::commands::inspecting::{Document, Rendered, Source};
+use tabwire_protocol::commands::inspecting::{Document, Get, Gettable, Rendered, Source};
 use tabwire_protocol::commands::navigation::Open;
 use tabwire_protocol::{Code, Error, Result};
 use url::Url;
@@ -120,8 +120,7 @@ impl Read {
         if main == Some(None) {
             print::note("the page has no main content to pick out, so this is all of it");
         }
-        let text = markdown::from_html(main.flatten().as_deref().unwrap_or(html), self.links)?;
-        Ok(excerpt::without_blank_runs(&text))
+        markdown::from_html(main.flatten().as_deref().unwrap_or(html), self.links)
     }
 }
 
@@ -134,7 +133,6 @@ fn ask(client: &mut Client, url: &Url) -> Result<Option<Document>> {
 }
 
 fn page_url(client: &mut Client) -> Result<Url> {
-    use tabwire_protocol::commands::inspecting::{Get, Gettable};
     Url::parse(&client.call(Get { what: Gettable::Url })?.to_string()).map_err(Error::internal)
 }
 

@@ -3,6 +3,7 @@
 
 use htmd::element_handler::{Context, Element, HandlerResult, Handlers};
 use htmd::node::Node;
+use tabwire_protocol::text::collapse;
 
 /// A span past this would be almost all padding.
 const WIDEST_SPAN: usize = 50;
@@ -66,8 +67,7 @@ fn grid(rows: &[Vec<Cell>]) -> String {
                 lines += "| ";
                 column += 1;
             }
-            let words: Vec<_> = cell.text.split_whitespace().collect();
-            let text = words.join(" ").replace("\\|", "|").replace('|', "\\|");
+            let text = collapse(&cell.text).replace("\\|", "|").replace('|', "\\|");
             lines += &format!("| {text} {}", "| ".repeat(cell.columns - 1));
             free_from.resize(free_from.len().max(column + cell.columns), 0);
             free_from[column..column + cell.columns].fill(index.saturating_add(cell.rows));
