@@ -56,12 +56,10 @@ pub fn read(path: &Path) -> Result<FieldOptions> {
 }
 
 fn parse(text: &str) -> Result<FieldOptions> {
-    let schema: Schema = if text.trim_start().starts_with(['{', '[']) {
-        let is_object = text.trim_start().starts_with('{');
-        let text = is_object.then_some(text).ok_or_else(|| usage("it is not an object", HINT))?;
-        serde_json::from_str(text).map_err(|cause| usage(cause.to_string(), HINT))?
-    } else {
-        from_sheet(text)?
+    let schema: Schema = match text.trim_start().chars().next() {
+        Some('{') => serde_json::from_str(text).map_err(|cause| usage(cause.to_string(), HINT))?,
+        Some('[') => return Err(usage("it is not an object", HINT)),
+        _ => from_sheet(text)?,
     };
     if let Some(version) = schema.version.filter(|version| *version != VERSION) {
         let message = format!("it has version {version}, and this tabwire reads {VERSION}");

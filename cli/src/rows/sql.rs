@@ -81,7 +81,7 @@ fn confine(db: &mut Connection, patience: Millis) -> rusqlite::Result<String> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     db.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
     db.set_limit(Limit::SQLITE_LIMIT_LENGTH, MOST_VALUE_BYTES)?;
-    let deadline = Instant::now() + Duration::from_millis(patience.0.into());
+    let deadline = Instant::now() + Duration::from(patience);
     db.progress_handler(10_000, Some(move || Instant::now() > deadline))?;
     db.authorizer(Some(|asked: AuthContext<'_>| match asked.action {
         AuthAction::Function { function_name: "load_extension" } => Authorization::Deny,

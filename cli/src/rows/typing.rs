@@ -128,13 +128,8 @@ impl Column<'_> {
                 None => Value::Null,
                 Some(([None, None], _)) => as_text(&mut unread),
                 Some(([Some(first), Some(second)], usual)) if first != second => match way(usual) {
-                    Some(way) => {
-                        if way == 0 {
-                            first
-                        } else {
-                            second
-                        }
-                    }
+                    Some(0) => first,
+                    Some(_) => second,
                     None => as_text(&mut unclear),
                 },
                 Some(([Some(only), _] | [_, Some(only)], _)) => only,

@@ -11,7 +11,7 @@ const LOADING: Duration = Duration::from_secs(10);
 
 /// The agent's `--timeout`, if it gave one.
 pub fn patience(client: &Client, otherwise: Duration) -> Duration {
-    client.globals.timeout.map_or(otherwise, |span| Duration::from_millis(span.0.into()))
+    client.globals.timeout.map_or(otherwise, Duration::from)
 }
 
 /// Gives the first look that is ready with nothing loading. Failing that it gives the last, once

@@ -115,7 +115,6 @@ fn parts_of(tree: &Tree<'_>, member: usize) -> Vec<(usize, Option<&'static str>)
 }
 
 fn way_to(tree: &Tree<'_>, Part { member, at }: Part, is_exact: bool) -> Vec<String> {
-    let up = std::iter::successors(Some(at), |at| tree.parent(*at)).take_while(|at| *at != member);
     let step = |at: usize| {
         let step = tree.step(at);
         let is_twin = |other: usize| {
@@ -124,7 +123,7 @@ fn way_to(tree: &Tree<'_>, Part { member, at }: Part, is_exact: bool) -> Vec<Str
         let has_twin = is_exact && tree.inside(member).take(SAMPLED_ELEMENTS).any(is_twin);
         if has_twin { format!("{step}:nth-child({})", tree.position(at)) } else { step }
     };
-    let mut way: Vec<_> = up.map(step).collect();
+    let mut way: Vec<_> = tree.up_from(at).take_while(|at| *at != member).map(step).collect();
     way.reverse();
     way
 }
@@ -148,11 +147,15 @@ fn name(tree: &Tree<'_>, Part { member, at }: Part, attribute: Option<&str>) -> 
                 word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_alphabetic())
             }),
         };
-    let up = std::iter::successors(Some(at), |at| tree.parent(*at)).take_while(|at| *at != member);
     match attribute {
         Some("src") => "image",
         Some(_) => "url",
-        None => up.take(2).find_map(named).unwrap_or("text"),
+        None => tree
+            .up_from(at)
+            .take_while(|at| *at != member)
+            .take(2)
+            .find_map(named)
+            .unwrap_or("text"),
     }
     .to_lowercase()
 }

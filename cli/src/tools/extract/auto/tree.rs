@@ -65,6 +65,11 @@ impl<'a> Tree<'a> {
         self.parents[at]
     }
 
+    /// The element, and then its ancestors.
+    pub fn up_from(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(at), |at| self.parents[*at])
+    }
+
     pub fn position(&self, at: usize) -> usize {
         self.positions[at]
     }
@@ -164,7 +169,7 @@ impl<'a> Tree<'a> {
         };
         let is_table = |at: &usize| is(*at, "table", &["table", "grid", "treegrid"]);
         is(at, "tr", &["row"]).then_some(())?;
-        let table = std::iter::successors(Some(at), |at| self.parents[*at]).find(is_table)?;
+        let table = self.up_from(at).find(is_table)?;
         let has_header = self.inside(table).any(|at| is(at, "th", &["columnheader"]));
         (has_header && !self.inside(table).any(|at| is_table(&at))).then_some(table)
     }
