@@ -123,6 +123,21 @@ fn an_element_is_captured_wherever_it_is() {
 }
 
 #[test]
+fn a_thin_element_is_captured_every_time() {
+    let t = rig!();
+    t.page(
+        "<style>div { background: red }</style><div id=wide style='width:1000px;height:20px'></div>
+        <p><div id=narrow style='width:10px;height:1500px'></div>",
+    );
+    for (target, size) in [("#wide", (1000, 20)), ("#narrow", (10, 1500))] {
+        for _ in 0..3 {
+            let (image, ..) = marker_in(&t, target);
+            assert_eq!(((image.width, image.height), image.share_of(RED)), (size, 1.0));
+        }
+    }
+}
+
+#[test]
 fn labels_are_refs_and_are_drawn_without_touching_the_page() {
     const INK: [u8; 3] = [0xd6, 0x24, 0x9f];
     let t = rig!(scale(2.0));

@@ -1,7 +1,7 @@
 //! `diff`.
 
 use crate::context::Context;
-use crate::inspect::labels::{decode, encode};
+use crate::inspect::canvas::{decode, encode};
 use base64::prelude::*;
 use tabwire_devtools::compare::{self, Pixels};
 use tabwire_protocol::commands::audits::{Diff, Difference, ScreenshotDiff, SnapshotDiff};
@@ -91,7 +91,7 @@ async fn pixels_of(file: Option<&File>) -> Option<Pixels> {
     imagesize::blob_size(&bytes)
         .ok()
         .filter(|size| size.width.saturating_mul(size.height) <= MOST_PIXELS)?;
-    let (canvas, pen) = decode(&bytes).await.ok()?;
+    let (canvas, pen) = decode(&bytes, None).await.ok()?;
     let data = pen.get_image_data(0.0, 0.0, canvas.width().into(), canvas.height().into()).ok()?;
     Some(Pixels {
         width: data.width() as usize,

@@ -1,64 +1,15 @@
 //! Draws refs on a screenshot. It happens here in the worker, so the page is never touched.
 
-use base64::prelude::*;
-use tabwire_protocol::commands::inspecting::{ImageFormat, Rect};
-use tabwire_protocol::{Error, Ref, Result};
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Blob, ImageBitmap, ImageEncodeOptions, OffscreenCanvas, OffscreenCanvasRenderingContext2d,
-    WorkerGlobalScope,
-};
+use tabwire_protocol::Ref;
+use tabwire_protocol::commands::inspecting::Rect;
+use wasm_bindgen::JsValue;
+use web_sys::OffscreenCanvasRenderingContext2d;
 
 const INK: &str = "#d6249f";
 const TAG_HEIGHT: f64 = 14.0;
 
-/// The picture, in base64, with each box outlined and tagged. Boxes are in the picture's pixels.
-pub async fn draw(
-    picture: &[u8],
-    boxes: &[(Ref, Rect)],
-    encoding: (ImageFormat, u8),
-) -> Result<String> {
-    let drawn = async {
-        let (canvas, pen) = decode(picture).await?;
-        mark(&pen, boxes)?;
-        encode(&canvas, encoding).await
-    };
-    let drawn: Result<Vec<u8>, JsValue> = drawn.await;
-    Ok(BASE64_STANDARD
-        .encode(drawn.map_err(|thrown| Error::internal(format!("drawing labels: {thrown:?}")))?))
-}
-
-/// A canvas that holds the picture.
-pub async fn decode(
-    picture: &[u8],
-) -> Result<(OffscreenCanvas, OffscreenCanvasRenderingContext2d), JsValue> {
-    let bytes = js_sys::Array::of1(&js_sys::Uint8Array::from(picture));
-    let worker: WorkerGlobalScope = js_sys::global().unchecked_into();
-    let decoding =
-        worker.create_image_bitmap_with_blob(&Blob::new_with_u8_array_sequence(&bytes)?)?;
-    let bitmap: ImageBitmap = JsFuture::from(decoding).await?.unchecked_into();
-    let canvas = OffscreenCanvas::new(bitmap.width(), bitmap.height())?;
-    let pen: OffscreenCanvasRenderingContext2d =
-        canvas.get_context("2d")?.ok_or("no canvas")?.unchecked_into();
-    pen.draw_image_with_image_bitmap(&bitmap, 0.0, 0.0)?;
-    bitmap.close();
-    Ok((canvas, pen))
-}
-
-pub async fn encode(
-    canvas: &OffscreenCanvas,
-    (format, quality): (ImageFormat, u8),
-) -> Result<Vec<u8>, JsValue> {
-    let options = ImageEncodeOptions::new();
-    options.set_type(format.mime());
-    options.set_quality(f64::from(quality) / 100.0);
-    let blob: Blob =
-        JsFuture::from(canvas.convert_to_blob_with_options(&options)?).await?.unchecked_into();
-    Ok(js_sys::Uint8Array::new(&JsFuture::from(blob.array_buffer()).await?).to_vec())
-}
-
-fn mark(pen: &OffscreenCanvasRenderingContext2d, boxes: &[(Ref, Rect)]) -> Result<(), JsValue> {
+/// Outlines and tags each box. Boxes are in the picture's pixels.
+pub fn draw(pen: &OffscreenCanvasRenderingContext2d, boxes: &[(Ref, Rect)]) -> Result<(), JsValue> {
     pen.set_stroke_style_str(INK);
     pen.set_font("bold 12px sans-serif");
     for (_, Rect { x, y, width, height }) in boxes {

@@ -1,10 +1,11 @@
 //! Ways to read a page other than a snapshot.
 
+pub mod canvas;
 mod describe;
 mod documents;
 mod frames;
 mod get;
 mod harvest;
-pub mod labels;
+mod labels;
 pub mod places;
 mod screenshot;

@@ -1,6 +1,6 @@
 //! `screenshot`.
 
-use super::{labels, places};
+use super::{canvas, labels, places};
 use crate::context::Context;
 use crate::frame::Frame;
 use crate::sight::locate::{self, Seen};
@@ -11,12 +11,14 @@ use futures_util::future::try_join;
 use serde::Deserialize;
 use serde_json::json;
 use tabwire_protocol::commands::inspecting::{ImageFormat, Rect, Screenshot};
-use tabwire_protocol::{Code, Error, File, Handler, Level, Picture, Result, Target};
+use tabwire_protocol::{Code, Error, File, Handler, Level, Picture, Ref, Result, Target};
 
 /// More labels than this would hide the page.
 const MOST_LABELS: usize = 200;
 /// Below this scale, ordinary text cannot be read.
 const LEGIBLE: f64 = 0.45;
+/// In a background tab, Chrome may never answer for an area some 30 times as long as it is broad.
+const THINNEST: f64 = 16.0;
 
 /// The viewport and the page, in CSS pixels from the viewport's corner.
 struct Layout {
@@ -63,23 +65,49 @@ impl Handler<Screenshot> for Context {
         let captured = async || capture(&main, &layout, area, scale, encoding).await;
         let mut base64 = Box::pin(grants::veiled(self, &main.tab, captured)).await?;
         let bytes = BASE64_STANDARD.decode(&base64).map_err(Error::internal)?;
-        let size = imagesize::blob_size(&bytes).map_err(Error::internal)?;
-        if !seen.is_empty() {
+        let (width, height) = if broadened(area) == area {
+            let size = imagesize::blob_size(&bytes).map_err(Error::internal)?;
+            (size.width as u32, size.height as u32)
+        } else {
+            [area.width, area.height].map(|side| (side * scale).round() as u32).into()
+        };
+        if !seen.is_empty() || broadened(area) != area {
             let in_picture = |seen: &Seen| {
                 let Rect { x, y, width, height } = seen.place;
                 let (x, y) = ((x - area.x) * scale, (y - area.y) * scale);
                 (seen.reference, Rect { x, y, width: width * scale, height: height * scale })
             };
-            base64 = labels::draw(&bytes, &Vec::from_iter(seen.iter().map(in_picture)), encoding)
-                .await?;
+            let boxes: Vec<_> = seen.iter().map(in_picture).collect();
+            base64 = retouched(&bytes, (width, height), &boxes, encoding).await?;
         }
-        let (width, height) = (size.width as u32, size.height as u32);
         let labels = seen.into_iter().map(|seen| seen.line).collect();
         let picture = Picture { width, height, scale, left: area.x, top: area.y, labels };
         let (name, mime) = (format!("screenshot.{}", format.extension()), format.mime().to_owned());
         self.attach_file(File { name, mime, base64 });
         Ok(picture)
     }
+}
+
+/// The area that Chrome is asked for.
+fn broadened(area: Rect) -> Rect {
+    let least = area.width.max(area.height) / THINNEST;
+    Rect { width: area.width.max(least), height: area.height.max(least), ..area }
+}
+
+/// The picture in base64, cut to `size` and labelled.
+async fn retouched(
+    picture: &[u8],
+    size: (u32, u32),
+    boxes: &[(Ref, Rect)],
+    encoding: (ImageFormat, u8),
+) -> Result<String> {
+    let drawn = async {
+        let (canvas, pen) = canvas::decode(picture, Some(size)).await?;
+        labels::draw(&pen, boxes)?;
+        canvas::encode(&canvas, encoding).await
+    };
+    let failure = |thrown| Error::internal(format!("drawing a picture: {thrown:?}"));
+    Ok(BASE64_STANDARD.encode(drawn.await.map_err(failure)?))
 }
 
 async fn controls_in(cx: &Context, area: Rect, viewport: Rect) -> Result<Vec<Seen>> {
@@ -194,8 +222,8 @@ async fn capture(
         request["clip"] = json!({
             "x": (area.x - page.x) * zoom,
             "y": (area.y - page.y) * zoom,
-            "width": (area.width * zoom).max(1.0),
-            "height": (area.height * zoom).max(1.0),
+            "width": (broadened(area).width * zoom).max(1.0),
+            "height": (broadened(area).height * zoom).max(1.0),
             "scale": scale / ratio,
         });
         // This resizes the page for a moment, which closes its menus, so only if it must.
