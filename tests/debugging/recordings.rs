@@ -8,7 +8,7 @@ fn a_page_is_printed_compared_profiled_and_filmed() {
         "<h1>Shop</h1><div id=box style='width:20px;height:10px'></div><script>
         function spin() { for (const end = Date.now() + 200; Date.now() < end; ); }</script>",
     );
-    t.ok("pdf page.pdf");
+    assert_lacks!(t.run("pdf page.pdf").exits(0).stderr, "dialog");
     assert!(std::fs::read(t.path("page.pdf")).unwrap().starts_with(b"%PDF"));
 
     t.write("before.txt", t.ok("snapshot --all"));

@@ -74,6 +74,7 @@ impl Handler<Pdf> for Context {
         let options = json!({
             "landscape": command.landscape, "printBackground": true, "preferCSSPageSize": true, "transferMode": "ReturnAsStream",
         });
+        let _making = tab.state().files.pdfs.clone();
         let bytes =
             read_stream(&tab, &tab.send::<Printed>("Page.printToPDF", options).await?.stream)
                 .await?;

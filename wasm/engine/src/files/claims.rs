@@ -26,6 +26,8 @@ pub struct TabFiles {
     pub(super) links: Vec<Link>,
     /// The URLs of links whose responses were taken. Chrome lists each as a cancelled download.
     pub(super) taken_links: Vec<String>,
+    /// Each PDF that is being made has a clone.
+    pub pdfs: Rc<()>,
     /// How many responses are being read.
     pub(super) reading: u32,
     /// How many downloads the tab has begun.

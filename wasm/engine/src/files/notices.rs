@@ -84,6 +84,8 @@ pub fn on_notice(tab: &Rc<Tab>, target: Option<String>, called: Called) {
         Notice::Print => {
             "the page asked to print; the dialog would have stopped it, and was skipped"
         }
+        // To make a PDF tells the page that it is being printed, and opens no dialog.
+        Notice::PrintDialog if Rc::strong_count(&tab.state().files.pdfs) > 1 => return,
         Notice::PrintDialog => {
             "the browser's print dialog stops the page until the user closes it; or `tabwire tab close`"
         }
