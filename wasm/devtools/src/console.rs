@@ -136,7 +136,9 @@ impl Thrown {
 }
 
 impl Complaint {
-    pub fn message(self) -> Message {
+    pub fn message(mut self) -> Message {
+        // It stands for an element, which only DevTools' own window can show.
+        self.entry.text.truncate(self.entry.text.trim_end_matches(" %o").len());
         let (level, time) = (level_named(&self.entry.level), self.entry.timestamp);
         Message { is_complaint: true, ..self.entry.message(level, time) }
     }

@@ -113,6 +113,11 @@ fn parameters(content: &str, depth: u8) -> String {
     while let Some((before, after)) = rest.split_once('=') {
         let name = &before[before.trim_end_matches(in_name).len()..];
         masked.extend([before, "="]);
+        if let Some(tail) = after_quoted_secret(before, name, after) {
+            masked.extend(["\"", MASK]);
+            rest = tail;
+            continue;
+        }
         let is_secret = is_secret_parameter(name);
         // Any other value may be a URL with parameters of its own, which are read next.
         let end = after.find(|c| ends_value(c) || !is_secret && "?=".contains(c));
@@ -133,6 +138,15 @@ fn parameters(content: &str, depth: u8) -> String {
         }
     }
     masked + rest
+}
+
+/// What follows the value in `token="value"`. In `href="?token="`, or in JSON, the quote ends
+/// something and begins no value.
+fn after_quoted_secret<'a>(before: &str, name: &str, after: &'a str) -> Option<&'a str> {
+    let value = after.strip_prefix('"').filter(|it| !it.starts_with(['"', ',', ':', '}', ']']))?;
+    let stands_alone =
+        before[..before.len() - name.len()].chars().last().is_none_or(char::is_whitespace);
+    (stands_alone && is_secret_name(name)).then(|| &value[value.find('"').unwrap_or(value.len())..])
 }
 
 /// `scheme://user:password@host`.
@@ -178,6 +192,8 @@ fn json_within(content: &str, depth: u8) -> String {
     let mut within_secret = 0_usize;
     // `{"name": "password", "value": …}` names its secret in another field.
     let (mut key, mut is_secret, mut is_labelled_secret) = ("", false, false);
+    // Where the object's `value` was written, in case its name comes after it.
+    let mut value_at = None;
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '"' => string_length(rest),
@@ -200,11 +216,19 @@ fn json_within(content: &str, depth: u8) -> String {
             '"' => {
                 if matches!(key, "name" | "key") {
                     is_labelled_secret = is_secret_name(token);
+                    if let Some(value) = value_at.take().filter(|_| is_labelled_secret) {
+                        masked.replace_range(value, &format!("\"{MASK}\""));
+                    }
                 }
+                let start = masked.len();
                 masked += &json_string(token, depth);
+                value_at = (key == "value").then_some(start..masked.len()).or(value_at);
             }
             // `max_tokens` is a count, but `pass` is no plural.
-            '0'..='9' | '-' if is_secret && (!key.ends_with('s') || key.ends_with("ss")) => {
+            '0'..='9' | '-'
+                if (is_secret || hides && is_secret_name(key))
+                    && (!key.ends_with('s') || key.ends_with("ss")) =>
+            {
                 masked.extend(["\"", MASK, "\""])
             }
             _ => masked += token,
@@ -216,6 +240,7 @@ fn json_within(content: &str, depth: u8) -> String {
             }
             _ => {}
         }
+        value_at = value_at.filter(|_| !"{}".contains(first));
         is_secret &= !"{[}],".contains(first);
     }
     masked
@@ -255,7 +280,7 @@ pub fn body(content_type: &str, content: &str) -> String {
         shapes(content)
     } else if (is("json") || is("event-stream")) && content.contains('"') {
         // Without a quote it is something else, such as a form that was sent with the wrong type.
-        json_within(content, NESTING)
+        shapes(&json_within(content, NESTING))
     } else {
         any(content)
     }
@@ -388,6 +413,22 @@ mod tests {
             ),
             ("json", r#"{"pass": 1234}"#, r#"{"pass": "***"}"#),
             ("application/json", "user=ada&password=pw", "user=ada&password=***"),
+            ("json", r#"{"otp":[1,2],"n":3}"#, r#"{"otp":["***","***"],"n":3}"#),
+            (
+                "json",
+                r#"[{"value":"1","name":"otp"},{"value":"2"},{"name":"pin"}]"#,
+                r#"[{"value":"***","name":"otp"},{"value":"2"},{"name":"pin"}]"#,
+            ),
+            (
+                "text/event-stream",
+                "data: \"a\"\ndata: Bearer abcdefgh",
+                "data: \"a\"\ndata: Bearer ***",
+            ),
+            (
+                "text/html",
+                r#"<a data-csrf-token="a b" href="?token=" key="1">"#,
+                r#"<a data-csrf-token="***" href="?token=" key="1">"#,
+            ),
             ("text/javascript", "token=e.token", "token=e.token"),
         ] {
             assert_eq!(body(kind, content), masked);

@@ -176,7 +176,7 @@ pub(crate) fn format(arguments: &[Remote], reveal: bool) -> String {
         rest.next();
         let mut template = template;
         while let Some((before, after)) = template.split_once('%') {
-            line += &shown(before, reveal);
+            line += before;
             template = after.get(1..).unwrap_or(after);
             match after.chars().next() {
                 Some('%') => line.push('%'),
@@ -187,13 +187,13 @@ pub(crate) fn format(arguments: &[Remote], reveal: bool) -> String {
                 _ => (line, template) = (line + "%", after),
             }
         }
-        line += &shown(template, reveal);
+        line = shown(&(line + template), reveal);
     }
     for value in rest {
         line += if line.is_empty() { "" } else { " " };
         append(&mut line, value);
     }
-    // A URL's own percent signs split it above.
+    // A secret's name and its value may have come in different arguments.
     if reveal { line } else { mask::text(&line) }
 }
 
@@ -227,6 +227,8 @@ mod tests {
         );
         assert!(format(&arguments, true).contains(r#"token: "t0""#));
         assert_eq!(format(&[text("my token:"), text("t0"), text("ok")], false), "my token: *** ok");
+        let json = [text(r#"{"password":"a%zz"}"#), text("sent")];
+        assert_eq!(format(&json, false), r#"{"password":"***"} sent"#);
     }
 
     proptest! {
