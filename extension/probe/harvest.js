@@ -7,6 +7,7 @@
  * @property {Among} among
  * @property {FieldSource[] | null} fields null to read tables.
  * @property {boolean} links
+ * @property {boolean} dates
  * @property {boolean} hidden
  * @property {boolean} conventions
  * @property {boolean} secrets
@@ -25,7 +26,7 @@
 /**
  * @typedef {{
  *   t: string[], language?: string, hidden?: boolean, secret?: number[],
- *   header?: boolean, rowspan?: number, colspan?: number, column?: number, link?: string,
+ *   header?: boolean, rowspan?: number, colspan?: number, column?: number, link?: string, datetime?: string,
  * }} HarvestedCell
  */
 
@@ -255,8 +256,7 @@ function textCell(elements, dated, harvesting) {
   /** @type {HarvestedCell} */
   const cell = { t: [] };
   for (const element of elements) {
-    const time = dated && timeIn(element);
-    let text = (time && time.getAttribute("datetime")) || cellText(element, harvesting);
+    let text = (dated && datetimeIn(element)) || cellText(element, harvesting);
     let source = element;
     // With no words of its own, a cell shows what its field holds, or what its picture stands for.
     if (!text && (unshadowed.firstElementChild.call(element) || harvesting.shadowed.has(element) || matchesCss(element, "input, textarea, img"))) {
@@ -270,9 +270,10 @@ function textCell(elements, dated, harvesting) {
 }
 
 /** @param {Element} element */
-function timeIn(element) {
-  if (unshadowed.getAttribute.call(element, "datetime") !== null) return element;
-  return unshadowed.firstElementChild.call(element) && onlyIn(element, "time[datetime]");
+function datetimeIn(element) {
+  const own = unshadowed.getAttribute.call(element, "datetime");
+  const inner = () => unshadowed.firstElementChild.call(element) && onlyIn(element, "time[datetime]");
+  return (own ?? inner()?.getAttribute("datetime"))?.toWellFormed() || undefined;
 }
 
 /**

@@ -96,6 +96,7 @@ function tableCell(element, harvesting) {
     const [link] = oneStepFrom(element, { after: " ", css: "a[href]", tests: [] }, harvesting.shadowed);
     cell.link = (link && attributeOf(link, "href")) ?? undefined;
   }
+  if (harvesting.request.dates) cell.datetime = datetimeIn(element);
   if (isBare) return cell;
   const isNative = element instanceof HTMLTableCellElement;
   const [down, across] = isNative

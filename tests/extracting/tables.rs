@@ -40,6 +40,14 @@ fn tables_keep_every_cell_under_its_headers() {
 }
 
 #[test]
+fn a_date_column_takes_what_its_time_tells_machines() {
+    let t = rig!();
+    t.page("<table><tr><th>Order<th>Sent<tr><td>7<td><time datetime=2031-04-09>Yesterday</time></table>");
+    let both = "extract --table --field day:date=Sent --field shown=Sent";
+    assert_eq!(t.ok(both), "day | shown\n2031-04-09 | Yesterday");
+}
+
+#[test]
 fn ten_thousand_rows_are_all_right() {
     let t = rig!();
     let row = |n: u32| {

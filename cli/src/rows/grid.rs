@@ -134,7 +134,7 @@ fn cover(records: &[Record]) -> Result<Vec<Line>> {
         }
         line.truncate(line.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         let texts = line.iter().flatten().flat_map(|(row, at)| &records[*row].cells[*at].texts);
-        bytes += texts.map(String::len).sum::<usize>();
+        bytes += texts.map(String::len).sum::<usize>() + size_of_val(&*line);
         lines.push(line);
         if bytes + lines.len() * width * size_of::<Cell>() > MOST_BYTES {
             return Err(too_large(format!("{} MB", MOST_BYTES >> 20)));

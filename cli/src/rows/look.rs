@@ -102,10 +102,11 @@ impl Plan {
         };
         let fields = self.fields.iter().map(source).collect();
         let links = self.fields.iter().any(|field| field.attribute.is_some());
+        let dates = self.fields.iter().any(|field| field.kind == Some(Kind::Date));
         match self.subject.clone() {
             Subject::Page => Crop::Rows { target: None, fields },
             Subject::Rows(target) => Crop::Rows { target: Some(target), fields },
-            Subject::Table(target) => Crop::Tables { target, links },
+            Subject::Table(target) => Crop::Tables { target, links, dates },
         }
     }
 
@@ -173,8 +174,13 @@ impl Plan {
             let chosen: Vec<_> = chosen.collect::<Result<_>>()?;
             for row in &mut look.rows {
                 let cell = |(field, column): (&Field, &usize)| match &row.cells[*column] {
-                    cell if field.attribute.is_none() => cell.clone(),
-                    cell => Cell { texts: Vec::from_iter(cell.link.clone()), ..Cell::default() },
+                    cell if field.attribute.is_some() => {
+                        Cell { texts: Vec::from_iter(cell.link.clone()), ..Cell::default() }
+                    }
+                    Cell { datetime: Some(told), .. } if field.kind == Some(Kind::Date) => {
+                        Cell { texts: vec![told.clone()], ..Cell::default() }
+                    }
+                    cell => cell.clone(),
                 };
                 row.cells = self.fields.iter().zip(&chosen).map(cell).collect();
             }

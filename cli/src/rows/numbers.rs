@@ -7,6 +7,19 @@ use tabwire_protocol::commands::harvesting::Conventions;
 const DECIMAL_MARKS: [char; 2] = ['.', ','];
 const ARABIC_DECIMAL_MARK: char = '٫';
 const MINUS_SIGNS: [char; 6] = ['-', '−', '–', '\u{2010}', '\u{2011}', '－'];
+/// Words for a power of ten that newspapers use, and the browser's list for English lacks.
+const INFORMAL: [(&str, u8); 10] = [
+    ("lakh", 5),
+    ("lakhs", 5),
+    ("mn", 6),
+    ("mln", 6),
+    ("millions", 6),
+    ("crore", 7),
+    ("crores", 7),
+    ("bn", 9),
+    ("bln", 9),
+    ("billions", 9),
+];
 /// A float holds this many exactly.
 const MOST_DIGITS: usize = 15;
 
@@ -119,8 +132,7 @@ fn power_of_ten(after: &str, is_money: bool, tongues: Tongues<'_>) -> Option<u8>
         });
         found.max()
     };
-    // Newspapers' own short forms, which no list of a language has.
-    let informal = || [("bn", 9), ("mn", 6)].into_iter().find_map(|(w, p)| Some((starts(w)?, p)));
+    let informal = || INFORMAL.into_iter().find_map(|(word, power)| Some((starts(word)?, power)));
     match tongues.each().find_map(longest).or_else(informal) {
         Some((1, power)) if (power > 3 || is_apart) && !is_money => None,
         Some((_, power)) => Some(power),
@@ -207,6 +219,7 @@ mod tests {
             ("$1.5M", "1500000"),
             ("£2bn", "2000000000"),
             ("3 million", "3000000"),
+            ("₹1.5 lakh", "150000"),
             ("9007199254740993", "9007199254740993"),
         ] {
             assert_eq!(readings("en", text), expected, "{text}");

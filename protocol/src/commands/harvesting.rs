@@ -35,12 +35,12 @@ pub enum Crop {
     /// Each match is a row, or with no target each document is.
     Rows { target: Option<Target>, fields: Vec<Source> },
     /// Each table that the target is or holds, or with no target every one.
-    Tables { target: Option<Target>, links: bool },
+    Tables { target: Option<Target>, links: bool, dates: bool },
 }
 
 impl Default for Crop {
     fn default() -> Self {
-        Self::Tables { target: None, links: false }
+        Self::Tables { target: None, links: false, dates: false }
     }
 }
 
@@ -168,6 +168,9 @@ pub struct Cell {
     pub column: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub link: Option<String>,
+    /// What its `<time>` tells machines.
+    #[serde(skip_serializing_if = "is_default")]
+    pub datetime: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -41,7 +41,7 @@ pub struct Extract {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_ROWS as i64))]
     limit: Option<u32>,
     /// How to write the rows
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     /// Print what this SQLite query makes of the table `rows`
     #[arg(long, value_name = "QUERY")]
