@@ -79,6 +79,11 @@ impl Home {
         self.0.join("notes")
     }
 
+    /// Holds the scripts that `vitals` and `a11y` run.
+    pub fn libraries(&self) -> PathBuf {
+        self.0.join("libraries")
+    }
+
     pub fn setup_record(&self) -> PathBuf {
         self.0.join("setup.json")
     }
@@ -110,6 +115,25 @@ pub fn create_private_folder(folder: &Path) -> Result<()> {
     private::create_folder(folder).or_cannot("create", folder)
 }
 
+/// Is in each folder that tabwire made, and so may delete whole. `TABWIRE_HOME` can name a folder in
+/// which the user already had a `notes` of their own.
+const MADE_HERE: &str = ".tabwire-made";
+
+/// As [`create_private_folder`], for one that [`remove_own_folder`] is to remove.
+pub fn create_own_folder(folder: &Path) -> Result<()> {
+    let is_new = !folder.exists();
+    create_private_folder(folder)?;
+    if is_new {
+        fs::write(folder.join(MADE_HERE), "").or_cannot("write in", folder)
+    } else {
+        Ok(())
+    }
+}
+
+pub fn remove_own_folder(folder: &Path) -> Result<()> {
+    if folder.join(MADE_HERE).exists() { remove_folder(folder) } else { Ok(()) }
+}
+
 pub fn create_folder_for(file: &Path) -> Result<()> {
     let folder = file.parent().unwrap_or(file);
     private::create_or_adopt_folder(folder).or_cannot("create", folder)
@@ -117,7 +141,8 @@ pub fn create_folder_for(file: &Path) -> Result<()> {
 
 /// Replaces a file in one step, so that no reader sees half of it and a running program is unharmed.
 pub fn replace_file(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
-    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let unique = getrandom::u32().map_err(Error::internal)?;
+    let draft = path.with_added_extension(format!("{unique}.tmp"));
     let written = fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| fill(&draft))
         .and_then(|()| fs::rename(&draft, path));

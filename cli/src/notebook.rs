@@ -39,7 +39,7 @@ impl Notebook {
     pub fn add(&self, site: &Site, text: String, flow: Option<&str>) -> Result<Note> {
         let site = site.to_string();
         let folder = self.folder(&site);
-        home::create_private_folder(&self.0)?;
+        home::create_own_folder(&self.0)?;
         // Random, so that writers need not agree, and a removed note's id is not given again.
         let id = format!("n{:010x}", getrandom::u64().map_err(Error::internal)? >> 24);
         let path = folder.join(&id).with_extension(RECORD);

@@ -80,8 +80,12 @@ fn setup_does_not_write_over_someone_elses_folder() {
     let theirs = t.write("project/extension/manifest.json", "theirs");
     let in_project = |line| t.call(line).env("TABWIRE_HOME", t.path("project"));
     in_project("setup --no-wait").fails().says("is not tabwire's");
-    in_project("uninstall").ok();
-    assert_eq!(fs::read_to_string(theirs).unwrap(), "theirs");
+    let diary = t.write("project/notes/diary.md", "theirs");
+    in_project("notes add Hello --site shop.example").ok();
+    in_project("uninstall --purge").ok();
+    for file in [theirs, diary] {
+        assert_eq!(fs::read_to_string(file).unwrap(), "theirs");
+    }
 }
 
 /// Has the browser run an older release: the same worker with a mark in it, under another version.

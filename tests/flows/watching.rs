@@ -40,7 +40,8 @@ fn a_watch_prints_only_what_changes() {
     assert_has!(objects[1]["error"]["message"], "health.flow, line 1");
 
     t.fails("watch --every 50 --count 4 -- run health.flow").says("screenshot-3.png");
-    assert_eq!(std::fs::read_dir(t.state().join("captures")).unwrap().count(), 3);
+    let saved = std::fs::read_dir(t.state().join("captures")).unwrap().flatten();
+    assert_eq!(saved.filter(|file| file.path().extension().is_some()).count(), 3);
 
     for wrong in
         ["-- gett title", "-- batch", "-- uninstall", "--every 1 -- get title", "-- get text ::"]

@@ -8,13 +8,13 @@ use std::process::Command;
 use tabwire_protocol::{Code, Error, Library, Result};
 
 pub fn library_source(home: &Home, library: Library) -> Result<String> {
-    let folder = home.path().join("libraries");
+    let folder = home.libraries();
     let path = folder.join(format!("{library}.js"));
     if let Some(source) = fs::read_to_string(&path).ok().filter(|source| library.is(source)) {
         return Ok(source);
     }
     print::progress(&format!("getting {library} through npm, this once"));
-    home::create_private_folder(&folder)?;
+    home::create_own_folder(&folder)?;
     let work = tempfile::tempdir_in(&folder).or_cannot("write in", &folder)?;
     let run = |program: &str, arguments: &[&str]| {
         output_of(Command::new(program).args(arguments).current_dir(&work)).map_err(|cause| {

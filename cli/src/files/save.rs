@@ -16,7 +16,7 @@ const NAME_BYTES: usize = 200;
 pub fn save_output(home: &Home, command: &mut Command, file: &File) -> Result<PathBuf> {
     let bytes = BASE64_STANDARD.decode(&file.base64).map_err(Error::internal)?;
     let privately = || {
-        home::create_private_folder(&home.captures())?;
+        home::create_own_folder(&home.captures())?;
         save_in(&home.captures(), &file.name, &bytes)
     };
     let is_screenshot = is_screenshot(command);

@@ -132,6 +132,7 @@ impl Managed {
     }
 
     fn start(&self, keep: &Keep) -> Result<Connection> {
+        home::create_own_folder(&self.main.managed())?;
         home::create_private_folder(self.home.path())?;
         let _turn = self.take_turn()?;
         // Another command may have started it while this one waited for its turn.

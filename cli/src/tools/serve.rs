@@ -44,7 +44,7 @@ impl Run for Serve {
     fn run(self, client: &mut Client) -> Result<Report> {
         let home = &client.home;
         if self.revoke {
-            home::remove_folder(&home.bridge())?;
+            home::remove_file(&pairing_file(home))?;
             return Ok(Report::text("no browser is paired now".to_owned()));
         }
         let earlier = stored_pairing(home)?;
@@ -53,7 +53,7 @@ impl Run for Serve {
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(Error::internal)?;
         let pairing = Pairing { port, secret: earlier.map_or(secret, |earlier| earlier.secret) };
-        home::create_private_folder(&home.bridge())?;
+        home::create_own_folder(&home.bridge())?;
         home::store(&pairing_file(home), &Stored { code: pairing.clone() })?;
 
         let ids = Installation::load(home)?.unwrap_or_default().extension_ids;
@@ -87,7 +87,7 @@ fn listen(port: u16) -> Result<(u16, TcpListener)> {
     })
 }
 
-fn pairing_file(home: &Home) -> PathBuf {
+pub fn pairing_file(home: &Home) -> PathBuf {
     home.bridge().join("pairing.json")
 }
 

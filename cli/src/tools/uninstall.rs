@@ -20,6 +20,8 @@ struct Uninstalled {
     was_installed: bool,
     /// What is left in the state folder.
     kept: Vec<PathBuf>,
+    #[serde(skip)]
+    may_purge: bool,
 }
 
 impl Run for Uninstall {
@@ -41,18 +43,19 @@ impl Run for Uninstall {
                 .iter()
                 .try_for_each(|file| home::remove_file(file))?;
         }
-        home::remove_folder(&home.bridge())?;
+        home::remove_file(&super::serve::pairing_file(home))?;
+        [home.bridge(), home.libraries()].iter().try_for_each(|it| home::remove_own_folder(it))?;
+        let purged = [home.managed(), home.captures(), home.notes()];
         if self.purge {
-            [home.managed(), home.captures(), home.notes()]
-                .iter()
-                .try_for_each(|folder| home::remove_folder(folder))?;
+            purged.iter().try_for_each(|folder| home::remove_own_folder(folder))?;
         }
         for emptied in [&home.program().with_file_name(""), &home.pins(), home.path()] {
             let _ = fs::remove_dir(emptied);
         }
         let left = fs::read_dir(home.path()).into_iter().flatten().flatten();
         let kept = left.map(|entry| entry.path()).collect();
-        Report::of(&Uninstalled { was_installed: installation.is_some(), kept })
+        let may_purge = !self.purge && purged.iter().any(|folder| folder.exists());
+        Report::of(&Uninstalled { was_installed: installation.is_some(), kept, may_purge })
     }
 }
 
@@ -66,8 +69,7 @@ impl fmt::Display for Uninstalled {
             "`setup` had installed nothing here."
         })?;
         self.kept.iter().try_for_each(|path| write!(f, "\nKept {}", path.display()))?;
-        let purged = ["managed", "captures", "notes"];
-        if self.kept.iter().any(|path| purged.iter().any(|name| path.ends_with(name))) {
+        if self.may_purge {
             f.write_str(
                 "\n`tabwire uninstall --purge` deletes managed profiles, screenshots and notes.",
             )?;
