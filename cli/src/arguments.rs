@@ -1,7 +1,9 @@
 //! Turns words into a command. Parsing does no I/O, so it serves a batch's lines as well as argv.
 
+use crate::home::{self, Home};
+use crate::session::{Pin, SessionName};
 use crate::{client::Client, config::Defaults, print::Report};
-use crate::{help, session::SessionName, spellings, tools::Tool};
+use crate::{help, spellings, tools::Tool};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::{ffi::OsString, str::FromStr};
@@ -85,7 +87,7 @@ pub struct Globals {
 
 impl Globals {
     /// Fills in what the flags left open, from the environment and then from the user's defaults.
-    pub fn with_defaults(mut self, defaults: Defaults) -> Result<Self> {
+    pub fn with_defaults(mut self, defaults: Defaults, home: &Home) -> Result<Self> {
         if self.session.is_none() {
             let named = variable("TABWIRE_SESSION")?.or(defaults.session);
             self.session = named.or_else(SessionName::of_runner);
@@ -95,7 +97,10 @@ impl Globals {
         }
         self.idle = variable("TABWIRE_IDLE")?.or(defaults.idle);
         let preferred = std::env::var("TABWIRE_BROWSER").ok().filter(|name| !name.is_empty());
-        self.launch |= defaults.launch && self.browser.is_none() && preferred.is_none();
+        let is_in_a_profile =
+            || matches!(home::load(&home.pin(&self.session())), Ok(Some(Pin::Profile { .. })));
+        let has_a_browser = || self.browser.is_some() || preferred.is_some() || is_in_a_profile();
+        self.launch |= defaults.launch && !has_a_browser();
         self.headed |= defaults.headed && self.launch;
         self.preferred_browser = preferred.or(defaults.browser);
         Ok(self)

@@ -59,7 +59,8 @@ fn run(Invocation { globals, verb }: Invocation) -> Result<Report> {
         Verb::Tool(Tool::Config(_)) => Defaults::default(),
         _ => ConfigFile::load(&home)?.defaults()?,
     };
-    verb.run(&mut Client::new(home, globals.with_defaults(defaults)?))
+    let globals = globals.with_defaults(defaults, &home)?;
+    verb.run(&mut Client::new(home, globals))
 }
 
 /// Standard output belongs to Chrome here, which reads stray text as a frame's length.

@@ -21,6 +21,9 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
     t.fails("status --session new").exits(3).says("elsewhere");
     t.ok("config unset browser");
     t.ok("status --session new");
+
+    t.ok("config set launch true");
+    assert_has!(t.ok("get url --timeout 30s"), "/a");
 }
 
 #[test]
