@@ -7,6 +7,8 @@ fn the_next_agent_starts_from_what_the_last_one_learned() {
     assert_eq!(t.run(["open", &url]).stderr, "");
     t.ok("notes add 'Export is slow'");
     let flow = t.write("export.flow", format!("\u{feff}open {url}\r\nclick text=Export\r\n"));
+    t.write("rows.csv", "Name;Total\nLamp;12\n");
+    t.fails("notes add Rows --flow rows.csv").exits(2).says("no command");
     t.ok("notes add 'Gets the file' --flow export.flow");
     std::fs::remove_file(flow).unwrap();
 

@@ -100,6 +100,7 @@ fn usage(message: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arguments::{Parsed, Verb};
     use crate::tools::Tool;
 
     fn rewritten(line: &str) -> Result<String> {

@@ -2,12 +2,12 @@
 
 use super::Run;
 use crate::notebook::{Note, Notebook};
-use crate::{client::Client, files, print::Report, site::Site};
+use crate::{arguments::Verb, client::Client, files, print::Report, site::Site};
 use clap::{Args, Subcommand};
 use serde::{Deserialize, Serialize};
 use std::{fmt, fs, path::PathBuf};
 use tabwire_protocol::commands::sessions::Status;
-use tabwire_protocol::{Code, Error, Output, Result, text};
+use tabwire_protocol::{Code, Error, Output, Result, flow::Flow, text, word::Word};
 
 /// Every later agent pays for a note in tokens.
 const MOST_CHARACTERS: usize = 4_000;
@@ -75,8 +75,9 @@ impl Run for Notes {
                     .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
                 let text = checked(text.or(name).unwrap_or_default())?;
                 let flow = flow.map(|path| files::read_text(Some(&path))).transpose()?;
-                if flow.as_ref().is_some_and(|flow| flow.trim().is_empty()) {
-                    return Err(Error::new(Code::Usage, "the flow is empty", "Check the file."));
+                if flow.as_deref().is_some_and(|flow| !has_a_command(flow)) {
+                    let hint = "Give a flow, such as `tabwire flow save` writes.";
+                    return Err(Error::new(Code::Usage, "the file has no command in it", hint));
                 }
                 let site = site.map_or_else(|| current_site(client), Ok)?;
                 Report::of(&Added(notebook.add(&site, text, flow.as_deref())?))
@@ -174,6 +175,13 @@ impl fmt::Display for Listing {
         }
         Ok(())
     }
+}
+
+/// A line cannot be checked whole until its variables have values.
+fn has_a_command(text: &str) -> bool {
+    let is_a_verb = |word: &Word| word.as_text().is_some_and(Verb::has_subcommand);
+    Flow::parse(text)
+        .is_ok_and(|flow| flow.lines.iter().flat_map(|line| &line.words).any(is_a_verb))
 }
 
 fn write_flow(f: &mut fmt::Formatter<'_>, note: &Note) -> fmt::Result {

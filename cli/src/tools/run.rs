@@ -10,7 +10,7 @@ use clap::Args;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use tabwire_protocol::commands::flows::{Deeds, Standpoint};
+use tabwire_protocol::commands::flows::{Deeds, History, Standpoint};
 use tabwire_protocol::flow::{self, Flow, Line};
 use tabwire_protocol::word::{Secret, Word};
 use tabwire_protocol::{Code, Command, Error, Local, Millis, Options, Page, Result, text};
@@ -205,10 +205,15 @@ struct Runner<'a> {
 impl Runner<'_> {
     fn run(&mut self, Plan { file, mut steps, has_relative_tabs }: Plan) -> Result<FlowOutcome> {
         let outer_tab = self.client.globals.tab;
+        let mut refusal = None;
         if has_relative_tabs && !self.asked.dry_run && !self.has_stopped {
-            let now = self.client.call(Deeds {})?.now;
-            let numbering = Numbering::from(&Standpoint { tab: outer_tab.or(now.tab), ..now });
-            steps.iter_mut().for_each(|(_, step)| numbering.apply(step));
+            match self.client.call(Deeds {}) {
+                Ok(History { now, .. }) => {
+                    let now = Standpoint { tab: outer_tab.or(now.tab), ..now };
+                    steps.iter_mut().for_each(|(_, step)| Numbering::from(&now).apply(step));
+                }
+                Err(error) => refusal = Some(error),
+            }
         }
         let mut outcomes = Vec::new();
         for (line, mut step) in steps {
@@ -222,7 +227,11 @@ impl Runner<'_> {
                 error: None,
                 screenshot: None,
             };
-            if self.asked.dry_run && !self.client.globals.json {
+            // It counts as the first line's, so that the report shows a failure.
+            if let Some(error) = refusal.take() {
+                (outcome.status, outcome.error) = (Status::Failed, Some(error));
+                self.has_stopped = true;
+            } else if self.asked.dry_run && !self.client.globals.json {
                 print::line(&outcome.command)?;
             } else if !self.asked.dry_run && !self.has_stopped {
                 let secrets = self.variables.secrets();

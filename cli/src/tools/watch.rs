@@ -146,7 +146,7 @@ impl Watch {
         output.truncate(output.trim_end_matches('\n').len());
         let time = jiff::Timestamp::now().strftime("%FT%TZ").to_string();
         // The same remarks would come with every run.
-        report.notes.iter().for_each(|note| print::progress(note));
+        print::progress(&report.notes.join("\n"));
         let screenshots = if is_a_flow { outcome::screenshots(&report) } else { Vec::new() };
         let failure = steps::failure(&report);
         Ok(Sample { run, time, output, error: report.outcome.err(), failure, screenshots })

@@ -34,11 +34,15 @@ impl Handler<Close> for Context {
     async fn handle(&self, Close { all }: Close) -> Result<String> {
         let close = async |session: Rc<Session>| {
             let name = &session.name;
+            let was_open = session.tabs_opened() > 0;
             let ended = session.end(self.options.accept_dialog).await;
             let ending = ended.map_err(|error| Error {
                 message: format!("session {name} is still open: {error}"),
                 ..error
             })?;
+            if !was_open {
+                return Ok(format!("session {name} had opened no tab, so nothing was closed"));
+            }
             let mut line = format!("closed session {name} ({})", count(ending.closed.len(), "tab"));
             line.extend(ending.released.iter().map(|tab| format!("; left {tab} open")));
             Ok(line)

@@ -94,7 +94,7 @@ async fn load(cx: &Context, state: StorageState) -> Result<String> {
     if state.origins.iter().any(|origin| !origin.databases.is_empty()) {
         cx.note("the file's IndexedDB data was left out");
     }
-    for (site, origin) in &origins {
+    for (loaded, (site, origin)) in (1..).zip(&origins) {
         cx.allow(cx.patience());
         let visit = Visit::of(cx, &tab, site).await?;
         let edits: Vec<_> = origin
@@ -104,6 +104,7 @@ async fn load(cx: &Context, state: StorageState) -> Result<String> {
             .collect();
         storage::edit(&visit.frame, StorageArea::Local, &edits).await?;
         visit.end().await;
+        cx.has_got_to(format!("loaded {}", summary(0, loaded)));
     }
     cx.commit();
     join_all(cookies.iter().map(|it| tab.send::<Ignored>("Network.setCookie", it.setting()))).await;
@@ -113,6 +114,7 @@ async fn load(cx: &Context, state: StorageState) -> Result<String> {
     let done = format!("loaded {}", summary(cookies.len() - lost.len(), origins.len()));
     let Some(first) = lost.first() else { return Ok(done) };
     let (count, name) = (text::count(lost.len(), "cookie"), text::inline(&first.name, 80));
-    let message = format!("{done}, but Chrome refused {count}, such as {name} of {}", first.domain);
+    cx.has_got_to(done);
+    let message = format!("Chrome refused {count}, such as {name} of {}", first.domain);
     Err(Error::new(Code::Rejected, message, "Mend or remove them in the file, and load it again."))
 }

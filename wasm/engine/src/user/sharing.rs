@@ -24,6 +24,7 @@ const LISTED: usize = 20;
 thread_local! {
     /// How many times the user has shared a tab, and which one last.
     static LAST_OFFER: Cell<(u32, i32)> = const { Cell::new((0, 0)) };
+    static IS_WATCHING_CLOCK: Cell<bool> = const { Cell::new(false) };
 }
 
 fn share_of(tab: tabs::TabId) -> Option<Share> {
@@ -72,12 +73,16 @@ async fn give_back(tab: &Rc<Tab>, why: &str) {
 /// the clock each second.
 pub fn watch_the_clock() {
     let is_timed = || store::read(|grants| grants.passes.shares.iter().any(|s| s.until.is_some()));
+    if IS_WATCHING_CLOCK.replace(true) {
+        return;
+    }
     spawn_local(async move {
         while is_timed() {
             let is_up = |share: &Share| share.until.is_some_and(|end| Instant(end).has_passed());
             take_back(is_up, "the time for which they shared it is up").await;
             clock::sleep(Millis(1_000)).await;
         }
+        IS_WATCHING_CLOCK.set(false);
     });
 }
 
