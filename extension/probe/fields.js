@@ -232,12 +232,15 @@ function wouldHold(input, value) {
  * of `value`, so React sees the event as a change.
  * @param {HTMLInputElement} input
  * @param {string} value
+ * @returns {string} what it held before
  */
 function setValue(input, value) {
+  const before = input.value;
   takeFocus(input);
   entered.clear();
   input.value = value;
   announceValue(input);
+  return before;
 }
 
 /** @param {Element} element */

@@ -209,3 +209,37 @@ fn text_that_does_not_stay_in_its_field_is_no_success() {
     t.fails("fill #late abc").says("holds nothing");
     assert_has!(t.ok("fill #redrawn abc"), "unverified");
 }
+
+#[test]
+fn a_value_that_the_page_undoes_is_a_failure() {
+    let t = rig!();
+    t.page(
+        r#"<script>undo = (how) => setTimeout(() => { how(); said.textContent += 'Not saved. ' }, 200)</script>
+        <label><input type=checkbox onchange="undo(() => checked = false)">Alerts</label>
+        <label>Plan <select onchange="undo(() => value = 'Free')"><option>Free<option>Pro</select></label>
+        <label>City <input value=Oslo oninput="undo(() => value = 'Oslo')"></label>
+        <label>Zip <input id=zip></label>
+        <label>Ship <select onchange="zip.value = ''"><option>Post<option>Courier</select></label>
+        <p role=status id=said></p>"#,
+    );
+    for line in ["check label=Alerts", "select label=Plan Pro", "fill label=City Lima"] {
+        t.fails(line).says("and then lost it").says("Not saved.");
+    }
+    t.fails("form Zip=123 Ship=Courier --no-observe").says("label=Zip took its value");
+    t.ok("form Ship=Post Zip=123");
+    assert_eq!(t.judge("zip.value"), "123");
+}
+
+#[test]
+fn a_form_picks_a_radio_button_by_its_group() {
+    let t = rig!();
+    let group = |name: &str| {
+        let radio =
+            |word| format!("<label><input type=radio name={name} value={word}>{word}</label>");
+        format!("<fieldset><legend>{name}</legend>{}{}</fieldset>", radio("Yes"), radio("No"))
+    };
+    t.page(format!("<form>{}{}</form>", group("Smoker"), group("Driver")));
+    t.ok("form Smoker=No Driver=Yes");
+    let sent = "new URLSearchParams(new FormData(document.forms[0])).toString()";
+    assert_eq!(t.judge(sent), "Smoker=No&Driver=Yes");
+}

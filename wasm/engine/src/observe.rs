@@ -1,5 +1,6 @@
 //! Waits for the work that an action began, and reports what came of it.
 
+use crate::actions::Setting;
 use crate::clock::{self, Instant};
 use crate::context::Context;
 use crate::failure::page_changed;
@@ -40,6 +41,8 @@ pub struct Watch<'a> {
     drawn: Cell<Drawn>,
     /// When the timers that the input set will have had their time.
     timers_until: Cell<Option<Instant>>,
+    /// The values that the action has set and read back.
+    pub settings: RefCell<Vec<Setting>>,
     downloads_before: u32,
     _accepting: Accepting,
     _hold: Option<files::Hold>,
@@ -61,7 +64,7 @@ impl<'a> Watch<'a> {
         let mark = tab.state().loading.mark();
         let _accepting = tab.accept_dialogs(cx.options.accept_dialog);
         tab.update(|state| state.windows_expected = 0);
-        let (frame, late_answer, drawn, timers_until) = Default::default();
+        let (frame, late_answer, drawn, timers_until, settings) = Default::default();
         let downloads_before = cx.session.downloads.begun();
         let _hold = cx.behaviour.changes.then(|| files::Hold::new(tab));
         Self {
@@ -72,6 +75,7 @@ impl<'a> Watch<'a> {
             late_answer,
             drawn,
             timers_until,
+            settings,
             downloads_before,
             _accepting,
             _hold,
@@ -94,6 +98,10 @@ impl<'a> Watch<'a> {
             Some(element) => element.probe("beginWatching", ()).await,
             None => frame.probe("beginWatching", ()).await,
         }
+    }
+
+    pub fn has_set(&self, setting: Setting) {
+        self.settings.borrow_mut().push(setting);
     }
 
     /// Typing and hovering are often answered twice: at once, and again after a pause.

@@ -13,17 +13,22 @@ mod mouse;
 mod scroll;
 mod select;
 mod toggle;
+mod undoing;
 
 pub use aim::NotReady;
 pub use click::{Stroke, click};
 pub use field::Checked;
 pub use mouse::Devices;
+pub use undoing::Setting;
 
 use crate::context::Context;
 use crate::frame::Element;
 use crate::observe::Watch;
-use crate::{sight, targets};
-use tabwire_protocol::{Code, Error, Observation, Result, Target, text};
+use crate::{clock, sight, targets};
+use tabwire_protocol::{Code, Error, Millis, Observation, Result, Target, text};
+
+/// How long a busy page is given to say whether it has kept what was set.
+const RECHECK: Millis = Millis(1_000);
 
 /// An element, and what replies call it.
 #[derive(Clone)]
@@ -54,9 +59,16 @@ pub async fn perform(
     tab.until_bar_rests().await?;
     let watch = Watch::begin(cx, &tab);
     let done = action(&watch).await?;
+    let (settings, mark) = (watch.settings.take(), watch.mark());
     let observation = watch.finish(done).await;
     tab.check_it_lived().await?;
-    Ok(observation)
+    // With no wait, only another field can have undone one.
+    let may_be_undone = settings.len() > usize::from(cx.options.no_observe);
+    if !may_be_undone || tab.state().loading.is_leaving_since(mark) {
+        return Ok(observation);
+    }
+    let checked = clock::within(RECHECK, Box::pin(undoing::check(&settings, observation.clone())));
+    checked.await.unwrap_or(Ok(observation))
 }
 
 /// As [`perform`], for an action on one target, tried until the target is ready for it.

@@ -3,9 +3,11 @@
 use super::click::{Stroke, click};
 use super::field::{Field, Kind, Selection};
 use super::keyboard::Keys;
+use super::undoing::{Setting, Value};
 use super::{Subject, aim, despite_its_effect, perform_on};
 use crate::clock::{self, Instant};
 use crate::context::Context;
+use crate::frame::Element;
 use crate::observe::Watch;
 use futures_util::future::try_join3;
 use serde::Deserialize;
@@ -77,10 +79,18 @@ async fn choose_native(
     let Some(after) = despite_its_effect(read_back.await)? else { return Ok(done) };
     let held: Vec<_> = after.options.iter().filter(|option| option.selected).collect();
     if held.iter().map(|option| &option.label).eq(wanted.iter().map(|option| &option.label)) {
+        let labels = held.iter().map(|option| option.label.clone()).collect();
+        watch.has_set(Setting(field.subject.clone(), Value::Options(labels)));
         return Ok(done);
     }
     let message = format!("the page changed the choice: {name} holds {}", choice::list(held));
     Err(Error::new(Code::Rejected, message, "Run `tabwire snapshot` to see what it did instead."))
+}
+
+/// Of a native select.
+pub(super) async fn chosen_labels(select: &Element) -> Result<Vec<String>> {
+    let Options { options, .. } = select.probe("nativeOptions", ()).await?;
+    Ok(options.into_iter().filter(|option| option.selected).map(|option| option.label).collect())
 }
 
 async fn choose_drawn(

@@ -2,6 +2,7 @@
 
 use super::click::{Stroke, click};
 use super::field::{Checked, Field};
+use super::undoing::{Setting, Value};
 use super::{despite_its_effect, perform_on};
 use crate::clock::Instant;
 use crate::context::Context;
@@ -35,7 +36,10 @@ pub async fn set(cx: &Context, watch: &Watch<'_>, field: &Field, on: bool) -> Re
     }
     match state {
         None => Ok(format!("clicked {name} (unverified: its state could not be read back)")),
-        Some(state) if state == wanted => Ok(format!("{word} {name}")),
+        Some(state) if state == wanted => {
+            watch.has_set(Setting(field.subject.clone(), Value::Toggle(state)));
+            Ok(format!("{word} {name}"))
+        }
         Some(_) => {
             let message = format!("{name} was clicked, but is not {word}");
             let hint = "Run `tabwire snapshot` to see why the page refused.";

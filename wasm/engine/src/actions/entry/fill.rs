@@ -2,6 +2,7 @@
 
 use super::Entry;
 use crate::actions::field::{Field, Kind, Selection};
+use crate::actions::undoing::{Setting, Value};
 use crate::actions::{despite_its_effect, perform_on};
 use crate::context::Context;
 use crate::frame::Element;
@@ -57,7 +58,17 @@ impl Entry<'_> {
             return self.conclude("filled", verdict, &held.value);
         }
         // A mask may only have its say on blur, or on a key.
-        self.check("filled", &self.text, &before.value).await
+        let held = self.held().await?;
+        let done = self.check("filled", held.as_ref(), &self.text, &before.value)?;
+        // A field that offers suggestions drops its text when it is left.
+        if let Some(held) = held.filter(|_| !self.field.facts.suggests) {
+            self.has_set(before.value, held.value);
+        }
+        Ok(done)
+    }
+
+    fn has_set(&self, was: String, now: String) {
+        self.watch.has_set(Setting(self.field.subject.clone(), Value::Text { was, now }));
     }
 
     async fn replace_selection(&self) -> Result<()> {
@@ -111,9 +122,10 @@ impl Entry<'_> {
             return Err(Error::new(Code::Rejected, message, hint));
         }
         self.cx.commit();
-        despite_its_effect(element.probe::<()>("setValue", [wanted]).await)?;
+        let was = despite_its_effect(element.probe::<String>("setValue", [wanted]).await)?;
         let Some(held) = self.held().await? else { return Ok(self.unread("filled")) };
         let verdict = if held.value == would_hold { verdict } else { Verdict::Rejected };
+        self.has_set(was.unwrap_or_default(), held.value.clone());
         self.conclude("filled", verdict, &held.value)
     }
 }

@@ -17,14 +17,20 @@ use serde::Deserialize;
 use tabwire_model::readback::{Verdict, became_tags, judge};
 use tabwire_protocol::{Code, Error, Result, TextInput, text};
 
-#[derive(Deserialize)]
-struct Held {
+#[derive(Default, Deserialize)]
+pub(super) struct Held {
     /// With the values of the other fields that the keys ran on into.
-    value: String,
+    pub value: String,
     /// Whether the field is still in the page.
     present: bool,
     /// The text of each element that has come on screen since, such as a suggestion or a tag.
-    appeared: Vec<String>,
+    pub appeared: Vec<String>,
+}
+
+impl Held {
+    pub async fn of(field: &Element) -> Result<Option<Self>> {
+        field.probe_document("readField", [field.id.number]).await
+    }
 }
 
 /// Text on its way into one field.
@@ -87,9 +93,7 @@ impl<'a> Entry<'a> {
     }
 
     async fn held(&self) -> Result<Option<Held>> {
-        let read =
-            async |field: &Element| field.probe_document("readField", [field.id.number]).await;
-        Ok(self.ask(read).await?.flatten())
+        Ok(self.ask(Held::of).await?.flatten())
     }
 
     fn quote(&self, value: &str) -> String {
@@ -105,17 +109,19 @@ impl<'a> Entry<'a> {
         format!("{verb} {name} (unverified: the page moved on before it could be read back)")
     }
 
-    /// Reads a plain field back, and concludes. `before` is what it held at first.
-    async fn check(&self, verb: &str, wanted: &str, before: &str) -> Result<String> {
-        let Some(Held { value, present, appeared }) = self.held().await? else {
-            return Ok(self.unread(verb));
-        };
-        let verdict = judge(wanted, &value, before);
-        if verdict == Verdict::Rejected && became_tags(wanted, &value, &appeared) {
+    /// Concludes on what a plain field was read back as. `before` is what it held at first.
+    fn check(&self, verb: &str, held: Option<&Held>, wanted: &str, before: &str) -> Result<String> {
+        let Some(Held { value, present, appeared }) = held else { return Ok(self.unread(verb)) };
+        let verdict = judge(wanted, value, before);
+        if verdict == Verdict::Rejected && became_tags(wanted, value, appeared) {
             return Ok(format!("{verb} {}; the page took it out as tags", self.field.subject.name));
         }
-        let caveat = if present { "" } else { " (unverified: the page then removed the field)" };
-        Ok(self.conclude(verb, verdict, &value)? + caveat)
+        let caveat = if *present { "" } else { " (unverified: the page then removed the field)" };
+        let lost = if value.is_empty() { before } else { "" };
+        self.conclude(verb, verdict, value).map(|done| done + caveat).map_err(|error| match lost {
+            "" => error,
+            _ => Error { message: format!("{error}, and had held {}", self.quote(lost)), ..error },
+        })
     }
 
     /// The line for the reply, or the error.

@@ -60,7 +60,7 @@ impl Entry<'_> {
         self.type_keys(text).await?;
         let wanted = format!("{before}{text}");
         let done = if kind != Kind::Editor {
-            self.check("typed into", &wanted, &before).await?
+            self.check("typed into", self.held().await?.as_ref(), &wanted, &before)?
         } else if let Some((verdict, held)) = despite_its_effect(self.read_editor(&wanted).await)? {
             self.conclude("typed into", verdict, &held)?
         } else {
