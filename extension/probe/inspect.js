@@ -115,6 +115,20 @@ function shownBox(element) {
 }
 
 /**
+ * The part of an element's box that no pane hides, nor the edge of its frame.
+ * @param {Element} element
+ * @returns {Promise<DOMRectReadOnly | void>} nothing where Chrome does not draw the frame
+ */
+function unclippedBox(element) {
+  const rootMargin = window === top ? "10000000px" : "0px";
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver(([seen]) => resolve(seen.intersectionRect), { root: document, rootMargin });
+    observer.observe(element);
+    drawn().then(drawn).then(() => resolve(observer.disconnect()));
+  });
+}
+
+/**
  * Where an `<iframe>` draws its document, and how much it scales it.
  * @param {HTMLElement} owner
  */

@@ -174,3 +174,32 @@ fn labels_are_refs_and_are_drawn_without_touching_the_page() {
     }
     assert_eq!(t.recorded(), ["Plain", "Framed"]);
 }
+
+#[test]
+fn a_whole_page_is_captured_as_it_is_laid_out_and_keeps_its_scrollbar() {
+    let t = rig!();
+    t.page(
+        "<!doctype html><body style='margin:0;height:1500px'>
+        <div style='float:right;width:40px;height:40px;background:red'></div>",
+    );
+    let width = || t.judge("document.documentElement.clientWidth").as_f64().unwrap();
+    for setting in ["set reset", "set viewport 900 600"] {
+        t.ok(setting);
+        let before = width();
+        let (_, x, _) = marker_in(&t, "--full");
+        assert_eq!(x, before - 20.0, "{setting}");
+        wait_until("the scrollbar", || width() == before);
+    }
+}
+
+#[test]
+fn an_element_is_cut_to_its_pane_and_found_on_a_page_that_reads_leftwards() {
+    let t = rig!();
+    t.page(
+        "<!doctype html><html dir=rtl><div style='width:3000px;height:9px'></div>
+        <div style='width:100px;height:80px;overflow:hidden'><div id=tall style='height:400px;background:red'></div></div>",
+    );
+    let (image, ..) = marker_in(&t, "#tall");
+    assert_eq!((image.width, image.height, image.share_of(RED)), (100, 80, 1.0));
+    assert_has!(t.run("screenshot #tall").stderr, "only the part");
+}

@@ -119,6 +119,16 @@ impl Overrides {
         })
     }
 
+    /// The same, in a viewport of another size.
+    pub fn resized(&self, width: u32, height: u32) -> Self {
+        // Chrome takes a scale of 0 for the screen's own.
+        let plain = Screen { width, height, scale: 0.0, is_mobile: false };
+        Self {
+            screen: Some(Screen { width, height, ..self.screen.unwrap_or(plain) }),
+            ..self.clone()
+        }
+    }
+
     /// The calls that take a target from `before` to this. A frame's screen is its page's.
     pub fn calls_since(&self, before: &Self, is_page: bool) -> Vec<Call> {
         let changed = self.calls(is_page).into_iter().zip(before.calls(is_page));

@@ -56,6 +56,9 @@ async fn pictures(cx: &Context, command: ScreenshotDiff) -> Result<Option<String
         let message = "the baseline is not a PNG or JPEG of up to 25 megapixels";
         Error::new(Code::Usage, message, "Make one with `tabwire screenshot before.png`.")
     })?;
+    if command.files.first().is_some_and(|file| file.mime == ImageFormat::Jpeg.mime()) {
+        cx.note("JPEG alters pixels, so even a page that is the same differs; save a PNG baseline");
+    }
     let shot = Screenshot {
         first: command.selector.map(|target| target.to_string()),
         // With a path, the first word is never taken for one.

@@ -15,7 +15,7 @@ mod tracing;
 
 pub use console::expect_no_errors;
 pub use network::{expect_request, on_progress, on_sent};
-pub use overrides::{on_release, resume};
+pub use overrides::{Resized, on_release, resume};
 pub use routes::offer_request;
 
 use crate::context::Context;

@@ -41,6 +41,24 @@ fn in_force(tab: &Tab) -> Overrides {
     tab.session().and_then(of).unwrap_or_default()
 }
 
+/// While this lives, the tab's viewport has another size.
+pub struct Resized(Rc<Tab>, Overrides);
+
+impl Resized {
+    pub fn to(tab: &Rc<Tab>, width: u32, height: u32) -> Self {
+        let before = in_force(tab);
+        let resized = Self(tab.clone(), before.resized(width, height));
+        drop(tell(tab, None, &resized.1, &before));
+        resized
+    }
+}
+
+impl Drop for Resized {
+    fn drop(&mut self) {
+        drop(tell(&self.0, None, &in_force(&self.0), &self.1));
+    }
+}
+
 impl Handler<Set> for Context {
     async fn handle(&self, setting: Set) -> Result<String> {
         if matches!(setting, Set::Reset) {

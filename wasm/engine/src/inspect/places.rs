@@ -19,6 +19,18 @@ pub async fn shown_box(element: &Element, target: &Target) -> Result<Rect> {
     })
 }
 
+/// What the panes and frames around an element leave of its box, `whole`.
+pub async fn unclipped_part(element: &Element, whole: Rect) -> Result<Rect> {
+    let (mut part, mut next) = (whole, Some(element.clone()));
+    while let Some(element) = next {
+        if let Some(own) = element.probe("unclippedBox", ()).await? {
+            part = part.overlap(Placement::of(&element.frame).await?.apply(own)).unwrap_or(part);
+        }
+        next = element.frame.owner().await?;
+    }
+    Ok(part)
+}
+
 /// How a frame's pixels map to the tab's.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Placement {

@@ -2,6 +2,7 @@
 
 use super::{canvas, labels, places};
 use crate::context::Context;
+use crate::debugging::Resized;
 use crate::frame::Frame;
 use crate::sight::locate::{self, Seen};
 use crate::world::as_page_changed;
@@ -24,6 +25,8 @@ const THINNEST: f64 = 16.0;
 struct Layout {
     viewport: Rect,
     page: Rect,
+    /// The viewport less its scrollbars.
+    client: Rect,
     zoom: f64,
     /// The screen's pixels for each CSS pixel, zoom included.
     ratio: f64,
@@ -55,6 +58,11 @@ impl Handler<Screenshot> for Context {
         let scale = scale_for(area, command.max_side)?;
         if scale < LEGIBLE && command.max_side >= 2000 {
             self.note("text is too small to read at this scale; scroll, or name an element");
+        }
+        if !is_within(area, layout.viewport) && main.tab.state().frames.targets().len() > 1 {
+            self.note(
+                "a frame from another site is blank where it is off screen; scroll to see it",
+            );
         }
         let seen = if command.annotate {
             controls_in(self, area, layout.viewport).await?
@@ -154,13 +162,18 @@ async fn bring_into_view(cx: &Context, target: &Target) -> Result<Rect> {
         }
     }
     element.frame.probe::<()>("drawn", ()).await?;
-    Ok(last)
+    let part = places::unclipped_part(&element, last).await?;
+    if !is_within(last, part) {
+        cx.note("this is only the part of the element that its pane or frame shows");
+    }
+    Ok(part)
 }
 
 async fn layout_of(main: &Frame) -> Result<Layout> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Metrics {
+        css_layout_viewport: Client,
         css_visual_viewport: Visual,
         css_content_size: Rect,
     }
@@ -170,6 +183,13 @@ async fn layout_of(main: &Frame) -> Result<Layout> {
         page_x: f64,
         page_y: f64,
         zoom: f64,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Client {
+        page_x: f64,
+        client_width: f64,
+        client_height: f64,
     }
     #[derive(Deserialize)]
     struct Window {
@@ -183,9 +203,13 @@ async fn layout_of(main: &Frame) -> Result<Layout> {
     let (Visual { page_x, page_y, zoom }, Window { width, height, ratio }) =
         (metrics.css_visual_viewport, window);
     let viewport = Rect { x: 0.0, y: 0.0, width, height };
+    let Client { page_x: from_left, client_width, client_height } = metrics.css_layout_viewport;
+    // The finer of the two counts from the right on a page that is written that way.
+    let page_x = page_x.max(from_left);
     Ok(Layout {
         viewport,
         page: Rect { x: -page_x, y: -page_y, ..metrics.css_content_size },
+        client: Rect { width: client_width, height: client_height, ..viewport },
         zoom,
         ratio,
     })
@@ -214,7 +238,7 @@ async fn capture(
     struct Captured {
         data: String,
     }
-    let Layout { viewport, page, zoom, ratio } = *layout;
+    let Layout { viewport, page, client, zoom, ratio } = *layout;
     let mut request = json!({ "format": format, "quality": quality, "optimizeForSpeed": true });
     // A clip makes Chrome draw the page again, so the plain case goes without.
     if area != viewport || scale != ratio {
@@ -229,6 +253,11 @@ async fn capture(
         // This resizes the page for a moment, which closes its menus, so only if it must.
         request["captureBeyondViewport"] = (!is_within(area, viewport)).into();
     }
+    // To draw beyond the viewport, Chrome takes the scrollbars away until the next resize. In a
+    // viewport that is smaller by as much, nothing moves, and they come back with its old size.
+    let [width, height] = [client.width, client.height].map(|side| (side * zoom).round() as u32);
+    let _resized = (!is_within(area, viewport) && !is_within(viewport, client))
+        .then(|| Resized::to(&main.tab, width, height));
     let captured = main.send::<Captured>("Page.captureScreenshot", request).await;
     Ok(captured.map_err(as_page_changed)?.data)
 }
