@@ -50,4 +50,9 @@ assert.equal(await text("get", { action: "title" }), "Shop");
 
 const sums = await Promise.all([1, 2, 3, 4, 5, 6].map((n) => text("eval", { text: `${n} * 2` })));
 assert.deepEqual(sums, ["2", "4", "6", "8", "10", "12"]);
+
+// Calls that are sent together run in that order.
+const digits = [..."123456789"];
+await Promise.all(digits.map((digit) => text("eval", { text: `window.order = (window.order ?? "") + ${digit}` })));
+assert.equal(await text("eval", { text: "order" }), digits.join(""));
 await client.close();

@@ -4,8 +4,8 @@ mod catalogue;
 mod schema;
 mod words;
 
-use super::Run;
-use crate::arguments::{self, Globals, Parsed};
+use super::{Run, Tool};
+use crate::arguments::{self, Globals, Parsed, Verb};
 use crate::caller::{self, Caller, Shown};
 use crate::{client::Client, print::Report};
 use catalogue::Offer;
@@ -53,11 +53,15 @@ impl Run for Mcp {
         caller::take_streams();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(Error::internal)?;
-        let served = runtime.block_on(serve(Server { client: client.clone(), offers }));
+        let served = runtime.block_on(serve(Server {
+            client: client.clone(),
+            offers,
+            line: Default::default(),
+        }));
         // Calls that still wait are cancelled when this process hangs up on the host.
         runtime.shutdown_background();
         if owns_session && client.has_session() {
-            run(&["close".to_owned()], client)?.outcome?;
+            run(arguments::parse(&["close"])?, client)?.outcome?;
         }
         served.map(|()| Report::text(String::new()))
     }
@@ -74,6 +78,8 @@ async fn serve(server: Server) -> Result<()> {
 struct Server {
     client: Client,
     offers: Vec<Offer>,
+    /// Held by the call whose turn it is. Threads would reach the engine's own queue in any order.
+    line: tokio::sync::Mutex<()>,
 }
 
 impl ServerHandler for Server {
@@ -103,13 +109,20 @@ impl ServerHandler for Server {
             ErrorData::invalid_params(message, None)
         })?;
         let words = words::of_call(&offer.command, request.arguments.unwrap_or_default());
+        let parsed = words.and_then(|words| arguments::parse(&words));
+        let cancelled = || ErrorData::internal_error("the call was cancelled", None);
+        let _turn = if parsed.as_ref().is_ok_and(takes_turns) {
+            Some(context.ct.run_until_cancelled(self.line.lock()).await.ok_or_else(cancelled)?)
+        } else {
+            None
+        };
 
         let (sender, mut progress) = tokio::sync::mpsc::unbounded_channel();
         let caller = Caller::new(offer.only_reads, move |text| drop(sender.send(text.to_owned())));
         let (mut client, served) = (self.client.clone(), caller.clone());
         let mut work = tokio::task::spawn_blocking(move || {
             served.serve(|| {
-                let report = words.and_then(|words| run(&words, &mut client));
+                let report = parsed.and_then(|parsed| run(parsed, &mut client));
                 report.unwrap_or_else(Report::from).print(false)
             })
         });
@@ -122,7 +135,7 @@ impl ServerHandler for Server {
                 }
                 () = context.ct.cancelled() => {
                     tokio::task::spawn_blocking(move || caller.cancel());
-                    return Err(ErrorData::internal_error("the call was cancelled", None));
+                    return Err(cancelled());
                 }
                 Some(text) = progress.recv() => {
                     let Some(token) = context.meta.get_progress_token() else { continue };
@@ -138,9 +151,18 @@ impl ServerHandler for Server {
     }
 }
 
-/// Runs one call's words, under the flags that the server was started with.
-fn run(words: &[String], client: &mut Client) -> Result<Report> {
-    match arguments::parse(words)? {
+fn takes_turns(parsed: &Parsed) -> bool {
+    let Parsed::Run(invocation) = parsed else { return false };
+    match &invocation.verb {
+        Verb::Browser(command) => command.behaviour().queued,
+        // These run for minutes, beside other work.
+        Verb::Tool(tool) => !matches!(tool, Tool::Crawl(_) | Tool::Watch(_)),
+    }
+}
+
+/// Runs one call, under the flags that the server was started with.
+fn run(parsed: Parsed, client: &mut Client) -> Result<Report> {
+    match parsed {
         Parsed::Run(invocation) => {
             client.globals = Globals::for_line(&client.globals, &invocation.globals)?;
             invocation.verb.run(client)
