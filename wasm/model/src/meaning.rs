@@ -83,7 +83,10 @@ impl Meaning {
             }
         });
         let clue = node.clue().map(str::to_owned);
-        Self { role: node.role(), name: name_of(node), clue, surroundings, ..*self }
+        // A reading of one part has no layout, and so knows of no pane.
+        let is_pane = self.role == Role::Pane && node.role() == Role::Generic;
+        let role = if is_pane { self.role } else { node.role() };
+        Self { role, name: name_of(node), clue, surroundings, ..*self }
     }
 
     /// The line of the element that means this, with the text around it only if it needs that.

@@ -8,7 +8,7 @@ use crate::geometry::Place;
 use crate::meaning::Likeness;
 use crate::outline::{Kind, Line, Outline, Style};
 use crate::print::Viewer;
-use crate::{ElementId, States, Tree, arrival};
+use crate::{ElementId, Role, States, Tree, arrival};
 use pairing::Pairing;
 use std::fmt::Write;
 use std::rc::Rc;
@@ -21,6 +21,8 @@ pub const REPLY_BYTES: usize = 3_800;
 pub const NO_CHANGE: &str = "no change";
 /// With a new address and this many new lines, a page has been swapped for another.
 const NEW_PAGE_LINES: usize = 20;
+/// When more lines than this are uncovered, a modal has closed, and they are not told one by one.
+const MOST_UNCOVERED: usize = 8;
 
 /// A page as it was at one moment.
 #[derive(Debug, Clone)]
@@ -189,7 +191,7 @@ impl<'t> Comparison<'t> {
         let is_real = |change: &Change| !matches!(change, Change::Surfaced(_));
         let is_quiet = changes.iter().filter(|change| is_real(change)).count() < 3;
         let shows_screen = is_unveiled || heeds_scrolling && self.has_scrolled() && is_quiet;
-        if shows_screen || !heeds_scrolling {
+        if shows_screen || !heeds_scrolling || uncovered.len() > MOST_UNCOVERED {
             changes.retain(is_real);
         }
         if is_unveiled {
@@ -208,7 +210,7 @@ impl<'t> Comparison<'t> {
             }
         }
         let any = !out.is_empty();
-        if out.len() == start {
+        if out.len() == start && !shows_screen {
             _ = writeln!(out, "{}", if any { "no other change" } else { NO_CHANGE });
         }
         if shows_screen {
@@ -251,11 +253,9 @@ impl<'t> Comparison<'t> {
             !old_head.bytes().chain(old_tail.bytes()).eq(head.bytes().chain(tail.bytes()))
         };
         let is_all_same = old.lines.len() == new.lines.len()
-            && pairing
-                .old_of
-                .iter()
-                .enumerate()
-                .all(|(at, was)| *was == Some(at) && !is_altered(at, at));
+            && pairing.old_of.iter().enumerate().all(|(at, was)| {
+                *was == Some(at) && !is_altered(at, at) && !self.is_said_again(at)
+            });
         if is_all_same {
             return Vec::new();
         }
@@ -294,6 +294,7 @@ impl<'t> Comparison<'t> {
             changes.extend(match *was {
                 None => Some(Change::Added(at)),
                 Some(was) if is_altered(was, at) => Some(Change::Altered(was, at)),
+                Some(_) if self.is_said_again(at) => Some(Change::Added(at)),
                 Some(_) if moved[at] => Some(Change::Moved(at)),
                 Some(_) if self.is_recast(&new.lines[at], viewer) => Some(Change::Recast(at)),
                 Some(was) => self.has_surfaced(was, at, viewer).then_some(Change::Surfaced(at)),
@@ -301,6 +302,17 @@ impl<'t> Comparison<'t> {
         }
         pass_gone(old.lines.len(), &mut changes);
         changes
+    }
+
+    /// Whether the line is, or is in, a message that has replaced its equal: a second try has failed too.
+    fn is_said_again(&self, at: usize) -> bool {
+        let is_anew = |at: usize| {
+            let node = self.new.node(&self.new.lines[at]);
+            let was = self.pairing.old_of[at].map(|was| self.old.node(&self.old.lines[was]));
+            matches!(node.role(), Role::Alert | Role::Status)
+                && was.is_some_and(|was| was.element() != node.element())
+        };
+        is_anew(at) || self.new.lines[at].parent.is_some_and(is_anew)
     }
 
     /// As the row has that a filter leaves. Only what was printed has refs.
