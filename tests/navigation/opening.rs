@@ -92,3 +92,17 @@ fn says_why_a_page_did_not_open() {
     let hop = t.serve("/hop", format!("<script>location = '{target}'</script>"));
     assert_has!(t.ok(["open", &t.serve("/start", Response::redirect(&hop))]), "t1 Arrived");
 }
+
+#[test]
+fn history_steps_through_what_a_frame_did() {
+    let t = rig!();
+    t.serve("/first", "<h1>First</h1><a href=/second>On</a>");
+    t.serve("/second", "<h1>Second</h1>");
+    for frame in [t.url("/first"), t.url_on("b.localhost", "/first")] {
+        t.page(format!("<iframe src={frame}></iframe>"));
+        t.ok("click text=On");
+        t.ok("wait --text Second");
+        assert_has!(t.ok("back"), r#"heading "First""#);
+        assert_has!(t.ok("forward"), r#"heading "Second""#);
+    }
+}

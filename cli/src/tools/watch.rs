@@ -109,7 +109,10 @@ impl Run for Watch {
 
 impl Watch {
     fn check(&self, outer: &Globals) -> Result<()> {
-        let reads_stdin = match self.step(&self.command, outer)?.verb {
+        let verb = self.step(&self.command, outer)?.verb;
+        let is_a_picture =
+            matches!(&verb, Verb::Browser(command) if crate::files::is_screenshot(command));
+        let reads_stdin = match verb {
             Verb::Tool(Tool::Batch(batch)) => batch.reads_stdin(),
             Verb::Tool(Tool::Run(run)) => run.reads_stdin(),
             _ => false,
@@ -118,6 +121,11 @@ impl Watch {
             (format!("--every is at least {SHORTEST_PAUSE}"), "Give a unit, as in --every 30s.")
         } else if reads_stdin {
             ("standard input cannot be read again".to_owned(), "Put the commands in a flow.")
+        } else if is_a_picture && self.until_change {
+            (
+                "a screenshot prints only its file's name".to_owned(),
+                "Watch `diff screenshot -b FILE`.",
+            )
         } else if self.count.is_none() && caller::current().is_some() {
             ("a watch over MCP must have an end".to_owned(), "Give a count.")
         } else {

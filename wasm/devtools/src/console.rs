@@ -182,6 +182,13 @@ impl Message {
         LogEntry { id: self.id, level: self.level, text, stack }
     }
 
+    /// What was thrown, masked and without its stack.
+    pub fn headline(&self) -> String {
+        let text = self.entry(false).text;
+        let thrown = text.strip_prefix("Uncaught").unwrap_or(&text);
+        thrown.trim_start_matches(" (in promise)").trim_start().to_owned()
+    }
+
     /// The message as one of many.
     fn listed(&self, reveal: bool) -> LogEntry {
         let mut entry = self.entry(reveal);

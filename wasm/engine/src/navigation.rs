@@ -161,9 +161,15 @@ async fn step_through_history(cx: &Context, step: isize, which: &str) -> Result<
         return Err(Error::new(Code::NavigationFailed, message, "Use `tabwire open URL`."));
     };
     grants::require_destination(cx, &address::parse(&entry.url)?).await?;
+    let keeps_address =
+        history.entries.get(history.current_index).is_some_and(|now| now.url == entry.url);
     navigate(cx, async |watch| {
         tab.send::<Ignored>("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await?;
-        has_moved(&tab, watch).await.map(|()| None)
+        // A step that keeps the address may be one that a frame took.
+        let by_frame = tab.until(|state| {
+            (keeps_address && state.loading.has_moved_a_frame_since(watch.mark())).then_some(())
+        });
+        clock::race(has_moved(&tab, watch), by_frame).await.map(|()| None)
     })
     .await
 }

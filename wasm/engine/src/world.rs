@@ -38,7 +38,6 @@ pub struct Remote<T> {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Exception {
-    pub execution_context_id: Option<i32>,
     text: String,
     exception: Option<Remote<Value>>,
 }

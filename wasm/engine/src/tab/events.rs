@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
 use tabwire_chrome::{Payload, Result, runtime};
+use tabwire_devtools::console::Thrown;
 use tabwire_devtools::traffic::Step;
 use tabwire_protocol::text;
 use wasm_bindgen_futures::spawn_local;
@@ -73,12 +74,6 @@ struct TargetInfo {
     target_id: FrameId,
     #[serde(rename = "type")]
     kind: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Thrown {
-    exception_details: crate::world::Exception,
 }
 
 #[derive(Deserialize)]
@@ -147,9 +142,9 @@ impl Tab {
             }
             // Attaching replays the page's old errors, which are no news.
             "Runtime.exceptionThrown" if self.state().health == Health::Attached => {
-                let error = params.parse::<Thrown>()?.exception_details;
-                if grants::may_see_script(self, &target, error.execution_context_id) {
-                    self.announce(format!("page error: {}", text::inline(error.headline(), 160)));
+                let error = params.parse::<Thrown>()?.message();
+                if grants::may_see_script(self, &target, error.world) {
+                    self.announce(format!("page error: {}", text::inline(&error.headline(), 160)));
                 }
             }
             "Target.attachedToTarget" => self.on_target(target, params.parse()?),
@@ -179,6 +174,8 @@ impl Tab {
             if is_main {
                 state.loading.on_committed(if restored { Stage::Loaded } else { Stage::Committed });
                 state.scope = None;
+            } else {
+                state.loading.on_frame_moved();
             }
         });
         if is_main {
@@ -259,6 +256,8 @@ fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
             frames.on_url_changed(&event.frame_id, event.url);
             if is_main {
                 loading.on_url_changed();
+            } else {
+                loading.on_frame_moved();
             }
         }
         _ if !is_main => {}

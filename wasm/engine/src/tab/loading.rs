@@ -36,6 +36,8 @@ pub struct Loading {
     /// When the main frame last got a new document, and last got a new URL.
     committed: Mark,
     moved: Mark,
+    /// When an inner frame last got a new URL.
+    frame_moved: Mark,
     pub stage: Stage,
     /// The HTTP status of the latest main document, or why it never came.
     pub status: Option<u16>,
@@ -71,6 +73,10 @@ impl Loading {
 
     pub fn has_new_url_since(&self, mark: Mark) -> bool {
         self.moved > mark
+    }
+
+    pub fn has_moved_a_frame_since(&self, mark: Mark) -> bool {
+        self.frame_moved > mark
     }
 
     pub fn has_requested_since(&self, mark: Mark) -> bool {
@@ -109,6 +115,10 @@ impl Loading {
 
     pub(super) fn on_url_changed(&mut self) {
         self.moved = self.tick();
+    }
+
+    pub(super) fn on_frame_moved(&mut self) {
+        self.frame_moved = self.tick();
     }
 
     pub(super) fn on_request(&mut self, id: String, frame: FrameId, url: String) {
