@@ -28,6 +28,7 @@ function fieldFacts(target) {
   const isInput = field instanceof HTMLInputElement;
   const isText = isInput || field instanceof HTMLTextAreaElement;
   const attribute = (/** @type {string} */ name) => field.getAttribute(name) ?? "";
+  const checked = checkedState(field);
   return {
     number: numberOf(field),
     tag: field.localName,
@@ -38,8 +39,17 @@ function fieldFacts(target) {
     maxLength: isText && field.maxLength >= 0 ? field.maxLength : null,
     secret: isSecret(field),
     suggests: field.matches("[role=combobox], [aria-autocomplete], [aria-haspopup], [list], [type=search]"),
-    checked: checkedState(field),
+    checked,
+    around: checked ? wordsAround(field) : "",
+    leftward: getComputedStyle(field).direction === "rtl",
   };
+}
+
+/** @param {Element} field */
+function wordsAround(field) {
+  const labels = field instanceof HTMLInputElement ? (field.labels ?? []) : [];
+  const texts = [...labels, field.closest("li, tr, [role=row], [role=listitem]")].map((holder) => holder?.textContent.slice(0, 200));
+  return [field.ariaLabel, ...texts].join();
 }
 
 /**

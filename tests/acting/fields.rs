@@ -210,11 +210,25 @@ fn text_that_does_not_stay_in_its_field_is_no_success() {
     assert_has!(t.ok("fill #redrawn abc"), "unverified");
 }
 
+/// Gives the page `soon(work)`, which runs as a reply begins to wait. A timer could run before the
+/// value has been read back, on a busy machine.
+fn answer_during_the_wait(t: &Rig) {
+    t.judge("due = []; soon = (work) => due.push(work)");
+    t.browser().worker().eval(
+        "const send = chrome.debugger.sendCommand;
+        chrome.debugger.sendCommand = (to, method, params) => {
+            const expression = 'due.splice(0).forEach((work) => work())';
+            if (params.functionDeclaration?.includes('nextFrame')) send(to, 'Runtime.evaluate', { expression });
+            return send(to, method, params);
+        }",
+    );
+}
+
 #[test]
 fn a_value_that_the_page_undoes_is_a_failure() {
     let t = rig!();
     t.page(
-        r#"<script>undo = (how) => setTimeout(() => { how(); said.textContent += 'Not saved. ' }, 200)</script>
+        r#"<script>undo = (how) => soon(() => { how(); said.textContent += 'Not saved. ' })</script>
         <label><input type=checkbox onchange="undo(() => checked = false)">Alerts</label>
         <label>Plan <select onchange="undo(() => value = 'Free')"><option>Free<option>Pro</select></label>
         <label>City <input value=Oslo oninput="undo(() => value = 'Oslo')"></label>
@@ -222,6 +236,7 @@ fn a_value_that_the_page_undoes_is_a_failure() {
         <label>Ship <select onchange="zip.value = ''"><option>Post<option>Courier</select></label>
         <p role=status id=said></p>"#,
     );
+    answer_during_the_wait(&t);
     for line in ["check label=Alerts", "select label=Plan Pro", "fill label=City Lima"] {
         t.fails(line).says("and then lost it").says("Not saved.");
     }
@@ -242,4 +257,32 @@ fn a_form_picks_a_radio_button_by_its_group() {
     t.ok("form Smoker=No Driver=Yes");
     let sent = "new URLSearchParams(new FormData(document.forms[0])).toString()";
     assert_eq!(t.judge(sent), "Smoker=No&Driver=Yes");
+}
+
+#[test]
+fn a_page_that_uses_a_value_up_has_not_undone_it() {
+    let t = rig!();
+    t.page(
+        r#"<label>Code <input oninput="soon(() => { record(value); value = ''; said.textContent = 'Added' })"></label>
+        <label>Price <input value=10.00 oninput="soon(() => { value = (+value).toFixed(2); said.textContent = 'Kept' })"></label>
+        <label><input type=checkbox onchange="soon(() => { checked = false; nextSibling.data = 'Eggs' })">Milk</label>
+        <label>Language <select onchange="soon(() => options[1].text = 'Deutsch')"><option>English<option value=de>German</select></label>
+        <div id=box onchange="soon(() => { box.innerHTML = box.innerHTML; said.textContent = 'No' })"><input type=checkbox id=redrawn></div>
+        <p role=status id=said></p>"#,
+    );
+    answer_during_the_wait(&t);
+    assert_has!(t.ok("fill label=Code 4006"), "(unverified: the page then reset label=Code)");
+    assert_eq!(t.recorded(), ["4006"]);
+    for line in ["fill label=Price 10", "check label=Milk", "select label=Language German"] {
+        assert_lacks!(t.ok(line), "unverified");
+    }
+    t.fails("check #redrawn").says("and then lost it");
+}
+
+#[test]
+fn typing_goes_on_at_the_end_of_leftward_text() {
+    let t = rig!();
+    t.page("<meta charset=utf-8><div id=note dir=rtl contenteditable>שלום</div>");
+    t.ok("type #note אב");
+    assert_eq!(t.judge("note.textContent"), "שלוםאב");
 }

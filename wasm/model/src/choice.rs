@@ -17,6 +17,12 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// Whether it only asks for a choice, as "Add a label…" does.
+    pub fn is_prompt(&self) -> bool {
+        let label = self.label.trim();
+        self.value.as_deref() == Some("") || label.ends_with('…') || label.ends_with("...")
+    }
+
     pub fn quoted(&self) -> String {
         format!("\"{}\"", text::inline(&self.label, 80))
     }

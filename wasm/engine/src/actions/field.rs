@@ -62,6 +62,10 @@ pub struct Facts {
     /// Whether it says that it offers suggestions.
     pub suggests: bool,
     pub checked: Option<Checked>,
+    /// Of a toggle, the text that says what it stands for: its label's, and its row's.
+    pub around: String,
+    /// Whether its text runs from right to left.
+    pub leftward: bool,
 }
 
 /// A field, under the name of the target that led to it.
@@ -86,7 +90,7 @@ impl Field {
     pub async fn of(subject: &Subject) -> Result<Self> {
         let facts: Facts = subject.element.probe("fieldFacts", ()).await?;
         let element = subject.element.sibling(facts.number);
-        Ok(Self { subject: Subject { element, name: subject.name.clone() }, facts })
+        Ok(Self { subject: Subject { element, ..subject.clone() }, facts })
     }
 
     pub fn kind(&self) -> Kind {

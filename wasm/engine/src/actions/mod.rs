@@ -35,9 +35,15 @@ const RECHECK: Millis = Millis(1_000);
 pub struct Subject {
     pub element: Element,
     pub name: String,
+    /// What led to it, if anything did.
+    pub target: Option<Target>,
 }
 
 impl Subject {
+    pub fn called(name: impl Into<String>, element: Element) -> Self {
+        Self { element, name: name.into(), target: None }
+    }
+
     /// The element that `target` names now.
     pub async fn find(cx: &Context, target: &Target) -> Result<Self> {
         cx.tab().await?.until_bar_rests().await?;
@@ -46,7 +52,7 @@ impl Subject {
             Target::Ref(_) => sight::line(cx, &element).await?,
             other => text::inline(&other.to_string(), 100),
         };
-        Ok(Self { element, name })
+        Ok(Self { element, name, target: Some(target.clone()) })
     }
 }
 
@@ -67,7 +73,8 @@ pub async fn perform(
     if !may_be_undone || tab.state().loading.is_leaving_since(mark) {
         return Ok(observation);
     }
-    let checked = clock::within(RECHECK, Box::pin(undoing::check(&settings, observation.clone())));
+    let checked =
+        clock::within(RECHECK, Box::pin(undoing::check(cx, &settings, observation.clone())));
     checked.await.unwrap_or(Ok(observation))
 }
 

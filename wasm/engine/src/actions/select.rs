@@ -51,7 +51,7 @@ async fn choose_native(
     values: &[String],
     add: bool,
 ) -> Result<String> {
-    let Subject { element, name } = &field.subject;
+    let Subject { element, name, .. } = &field.subject;
     let (_, Options { options, multiple, .. }, ()) = try_join3(
         aim::at_enabled(cx, &field.subject),
         element.probe("nativeOptions", ()),
@@ -74,23 +74,25 @@ async fn choose_native(
     let done = format!("selected {} in {name}", choice::list(wanted.iter().copied()));
     let read_back = async {
         element.probe::<()>("chooseOptions", [&numbers]).await?;
-        watch.unless_leaving(element.probe::<Options>("nativeOptions", ())).await
+        watch.unless_leaving(chosen_options(element)).await
     };
-    let Some(after) = despite_its_effect(read_back.await)? else { return Ok(done) };
-    let held: Vec<_> = after.options.iter().filter(|option| option.selected).collect();
+    let Some(held) = despite_its_effect(read_back.await)? else { return Ok(done) };
     if held.iter().map(|option| &option.label).eq(wanted.iter().map(|option| &option.label)) {
-        let labels = held.iter().map(|option| option.label.clone()).collect();
-        watch.has_set(Setting(field.subject.clone(), Value::Options(labels)));
+        watch.has_set(Setting::of(field, Value::Options(held)));
         return Ok(done);
     }
-    let message = format!("the page changed the choice: {name} holds {}", choice::list(held));
+    // A menu of actions goes back to its prompt once it has acted.
+    if matches!(&held[..], [only] if only.is_prompt()) {
+        return Ok(format!("{done} (unverified: the page then reset it)"));
+    }
+    let message = format!("the page changed the choice: {name} holds {}", choice::list(&held));
     Err(Error::new(Code::Rejected, message, "Run `tabwire snapshot` to see what it did instead."))
 }
 
 /// Of a native select.
-pub(super) async fn chosen_labels(select: &Element) -> Result<Vec<String>> {
+pub(super) async fn chosen_options(select: &Element) -> Result<Vec<Choice>> {
     let Options { options, .. } = select.probe("nativeOptions", ()).await?;
-    Ok(options.into_iter().filter(|option| option.selected).map(|option| option.label).collect())
+    Ok(options.into_iter().filter(|option| option.selected).collect())
 }
 
 async fn choose_drawn(
@@ -217,7 +219,7 @@ impl Drawn<'_> {
 
     async fn click(&self, option: &Choice) -> Result<()> {
         let element = self.field.subject.element.sibling(option.number);
-        let subject = Subject { element, name: format!("option {}", option.quoted()) };
+        let subject = Subject::called(format!("option {}", option.quoted()), element);
         let attempt = async || click(self.cx, self.watch, &subject, Stroke::PLAIN).await.map(drop);
         self.cx.keep_trying(attempt).await
     }

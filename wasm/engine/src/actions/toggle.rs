@@ -37,7 +37,7 @@ pub async fn set(cx: &Context, watch: &Watch<'_>, field: &Field, on: bool) -> Re
     match state {
         None => Ok(format!("clicked {name} (unverified: its state could not be read back)")),
         Some(state) if state == wanted => {
-            watch.has_set(Setting(field.subject.clone(), Value::Toggle(state)));
+            watch.has_set(Setting::of(field, Value::Toggle(state)));
             Ok(format!("{word} {name}"))
         }
         Some(_) => {

@@ -44,7 +44,7 @@ impl Handler<Upload> for Context {
         if command.answers_chooser() {
             return actions::perform(self, async |watch| {
                 let element = chooser::last_input(&tab).await?;
-                let input = Subject { element, name: "the file chooser".to_owned() };
+                let input = Subject::called("the file chooser", element);
                 fill_input(self, watch, &input, files).await
             })
             .await;
@@ -101,7 +101,7 @@ async fn fill_input(
     input: &Subject,
     files: &[File],
 ) -> Result<String> {
-    let Subject { element, name } = input;
+    let Subject { element, name, .. } = input;
     grants::require(cx, &element.frame, Level::Act).await?;
     let facts: InputFacts = element.probe_document("fileInputFacts", [element.id.number]).await?;
     let refusal =
@@ -131,7 +131,7 @@ async fn drop_on(
     zone: &Subject,
     files: &[File],
 ) -> Result<String> {
-    let Subject { element, name } = zone;
+    let Subject { element, name, .. } = zone;
     let dropped = async {
         stage(cx, element, files).await?;
         watch.look_at(&element.frame, Some(element)).await?;

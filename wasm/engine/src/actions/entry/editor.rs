@@ -54,7 +54,7 @@ impl Entry<'_> {
         self.keys.tap("ControlOrMeta+a").await?;
         element.probe::<()>("drawn", ()).await?;
         let copied = element.probe("copyFrom", ()).await?;
-        self.keys.tap("ArrowRight").await?;
+        self.keys.tap(if self.field.facts.leftward { "ArrowLeft" } else { "ArrowRight" }).await?;
         Ok(copied)
     }
 }

@@ -68,7 +68,7 @@ impl Entry<'_> {
     }
 
     fn has_set(&self, was: String, now: String) {
-        self.watch.has_set(Setting(self.field.subject.clone(), Value::Text { was, now }));
+        self.watch.has_set(Setting::of(self.field, Value::Text { was, now }));
     }
 
     async fn replace_selection(&self) -> Result<()> {

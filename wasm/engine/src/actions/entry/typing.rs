@@ -99,7 +99,7 @@ impl Handler<Keyboard> for Context {
         }
         perform(self, async |watch| {
             let element = keyboard::focused(self).await?.ok_or_else(page_changed)?;
-            let focused = Subject { element: element.clone(), name: String::new() };
+            let focused = Subject::called("", element.clone());
             let field = Field::of(&focused).await?;
             let entry = Entry::begin(self, watch, &field, input).await?;
             let is_field = field.subject.element.id == element.id && field.kind() != Kind::Other;
