@@ -23,6 +23,7 @@ const VISIBLE = { visibilityProperty: true };
  * }} writer `leave` is given what `enter` returned.
  */
 function walkRendered(root, skipEditing, writer) {
+  let lastText = "";
   /** @typedef {Level & {closing: string, style: CSSStyleDeclaration, showsText?: boolean, keepsSpace?: boolean}} Seen */
   /** @type {Visitor<Seen>} */
   const visitor = {
@@ -34,6 +35,8 @@ function walkRendered(root, skipEditing, writer) {
       if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return null;
       const isVisible = isSeen || style.visibility === "visible";
       const tag = unshadowed.localName.call(element);
+      // $19 with 99 raised, or a figure with a footnote, must not read as one number.
+      if (tag === "sup" && /\d$/.test(lastText) && /^\d/.test(element.textContent)) writer.text("^", true);
       const closing = writer.enter(element, tag, display, isVisible);
       if (OPAQUE_TAGS.has(tag) || knownSecrets.has(element)) {
         if (isVisible && tag.endsWith("frame")) writer.frame(numberOf(element));
@@ -48,6 +51,7 @@ function walkRendered(root, skipEditing, writer) {
     },
     text(data, around) {
       if (!data || !(around.showsText ??= around.style.contentVisibility !== "hidden")) return;
+      lastText = data;
       if (!COLLAPSIBLE.test(data)) return writer.text(data, true);
       around.keepsSpace ??= around.style.getPropertyValue("white-space-collapse") !== "collapse";
       writer.text(data, around.keepsSpace);
@@ -150,11 +154,26 @@ function renderedHtml() {
   /** @type {Pieces} */
   const pieces = [];
   let html = "";
-  let [depth, preDepth] = [0, 0];
+  let [depth, preDepth, preStart] = [0, 0, 0];
+  const END_LINE = "\n";
+  /** In code, a block is only a line. */
+  const endLine = () => {
+    if (html.length > preStart && !html.endsWith("\n")) html += "\n";
+    return END_LINE;
+  };
   walkRendered(document.documentElement, false, {
     enter(element, localName, display, isVisible) {
       const isKnown = MEANINGFUL_TAGS.has(localName) && (localName !== "img" || isVisible);
       const tag = isKnown ? localName : "div";
+      if (preDepth && tag !== "code") {
+        depth++;
+        if (tag === "br") html += "\n";
+        return isInline(display) ? "" : endLine();
+      }
+      // A list of tasks shows its state in boxes that cannot be changed.
+      if (element instanceof HTMLInputElement && element.type === "checkbox" && element.disabled && isVisible) {
+        html += element.checked ? "☑ " : "☐ ";
+      }
       // Words in boxes of their own are apart, whatever their tag.
       const edge = /^(inline|contents|ruby)$/.test(display) || preDepth ? "" : " ";
       // In a span, the converter would run blocks together, and components are inline by default.
@@ -168,10 +187,13 @@ function renderedHtml() {
         const value = MEANINGFUL_ATTRIBUTES.has(name) && unshadowed.getAttribute.call(element, name);
         if (value) html += ` ${name}="${escaped(value)}"`;
       }
+      if (element instanceof HTMLOListElement && element.reversed) html += " reversed";
+      if (element instanceof HTMLLIElement && element.hasAttribute("value")) html += ` value="${element.value}"`;
       if (element instanceof HTMLAnchorElement && element.href) html += ` href="${escaped(element.href)}"`;
       if (element instanceof HTMLImageElement && element.src.startsWith("http")) html += ` src="${escaped(element.src)}"`;
       html += ">";
       if (tag === "pre") preDepth++;
+      if (preDepth && !html.endsWith("\n")) preStart = html.length;
       return tag === "br" || tag === "hr" || tag === "img" ? "" : `</${tag}>${edge}`;
     },
     text(data, keepsSpace) {
@@ -180,7 +202,8 @@ function renderedHtml() {
     leave(closing) {
       depth--;
       if (closing.startsWith("</pre>")) preDepth--;
-      html += closing;
+      if (closing === END_LINE) endLine();
+      else html += closing;
     },
     frame(frame) {
       pieces.push(html, frame);

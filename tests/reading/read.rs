@@ -99,3 +99,13 @@ fn finds_what_a_site_wrote_for_agents() {
     assert_eq!(t.code("source /hop"), "navigation_failed");
     assert!(t.requests("/private").is_empty());
 }
+
+#[test]
+fn code_and_figures_read_as_they_are_drawn() {
+    let t = rig!();
+    t.page(
+        "<pre><code><div><span>if a:</span><br></div><div><br></div><div>  b()</div></code></pre>
+        <p>19<sup>99</sup> m<sup>2</sup><ul><li><input type=checkbox checked disabled>Done</ul>",
+    );
+    assert_has!(t.ok("read"), "```\nif a:\n\n  b()\n```", "19^99 m2", "☑");
+}

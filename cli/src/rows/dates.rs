@@ -10,6 +10,9 @@ use tabwire_protocol::commands::harvesting::Conventions;
 /// Prose this long has numbers that are no part of its date.
 const LONGEST: usize = 200;
 
+/// These are read whatever the language, since the dates that they go with are too.
+const AFTERNOONS: [&str; 3] = ["下午", "午後", "오후"];
+
 /// 0 for the day first, and 1 for the month.
 pub fn usual_way(language: &Conventions) -> Option<usize> {
     // English of no stated country is written both ways.
@@ -40,14 +43,17 @@ fn without_time(text: &str, tongues: Tongues<'_>) -> Option<(String, String)> {
     let whole = found.get(0)?;
     let rest = format!("{} {}", &text[..whole.start()], &text[whole.end()..]);
     let number = |index| found.get(index).map_or(Some(0), |n| n.as_str().parse::<i8>().ok());
-    let beside = |word: &String| {
+    let beside = |word: &str| {
         let word = plain(word).to_lowercase();
         !word.is_empty()
             && !word.is_ascii()
             && (text[..whole.start()].trim_end().ends_with(&word)
                 || text[whole.end()..].trim_start().starts_with(&word))
     };
-    let in_own_words = || tongues.own?.half_days.iter().position(beside).map(|half| half == 1);
+    let in_own_words = || {
+        let own = tongues.own.and_then(|own| own.half_days.iter().position(|word| beside(word)));
+        own.map(|half| half == 1).or(AFTERNOONS.into_iter().any(beside).then_some(true))
+    };
     let hour =
         match (found.get(4).map(|half| half.as_str() == "p").or_else(in_own_words), number(1)?) {
             (Some(is_after_noon), hour @ ..=12) => hour % 12 + 12 * i8::from(is_after_noon),

@@ -20,6 +20,9 @@ const INFORMAL: [(&str, u8); 10] = [
     ("bln", 9),
     ("billions", 9),
 ];
+/// How other languages' words for one begin. Without the language, they may as well be units.
+const FOREIGN: [&str; 13] =
+    ["万", "萬", "億", "亿", "千", "천", "만", "억", "тыс", "млн", "млрд", "mio", "mrd"];
 /// A float holds this many exactly.
 const MOST_DIGITS: usize = 15;
 
@@ -136,6 +139,7 @@ fn power_of_ten(after: &str, is_money: bool, tongues: Tongues<'_>) -> Option<u8>
     match tongues.each().find_map(longest).or_else(informal) {
         Some((1, power)) if (power > 3 || is_apart) && !is_money => None,
         Some((_, power)) => Some(power),
+        None if FOREIGN.iter().any(|word| after.starts_with(word)) => None,
         None => Some(0),
     }
 }
@@ -224,6 +228,7 @@ mod tests {
         ] {
             assert_eq!(readings("en", text), expected, "{text}");
         }
+        assert_eq!(readings("en", "3.5万") + &readings("en", "$19^99"), "");
         assert_eq!(readings("de", "1,2 Mio. €"), "1200000");
         assert_eq!(readings("es", "2 mil M"), "2000000000");
     }

@@ -2,7 +2,8 @@
 
 use super::excerpt::without_blank_runs;
 use dom_smoothie::Readability;
-use htmd::element_handler::{Element, Handlers};
+use htmd::element_handler::{Context, Element, HandlerResult, Handlers};
+use htmd::node::Node;
 use htmd::options::{BrStyle, BulletListMarker, NestingDepthLimit, Options};
 use tabwire_protocol::{Code, Error, Result, text::collapse};
 
@@ -35,6 +36,19 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
     };
     converter =
         converter.add_handler(vec!["img"], image).add_handler(vec!["table"], super::tables::table);
+    let struck = |handlers: &dyn Handlers, old: &Element| {
+        let text = handlers.walk_children_content(old.node, old.context);
+        let is_words = !text.trim().is_empty() && !text.contains('\n');
+        Some(
+            if is_words {
+                text.replacen(text.trim(), &format!("~~{}~~", text.trim()), 1)
+            } else {
+                text
+            }
+            .into(),
+        )
+    };
+    converter = converter.add_handler(vec!["del", "s"], struck).add_handler(vec!["ol"], numbered);
     converter.build().convert(html).map(|text| without_blank_runs(&text)).map_err(|_| {
         let message = format!("the page's frames nest more than {DEEPEST} elements deep");
         Error::new(
@@ -43,6 +57,26 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
             "Use `tabwire get text`, or choose one with `tabwire frame`.",
         )
     })
+}
+
+/// htmd counts every list upwards by ones. Markdown would too, so these items are paragraphs.
+fn numbered(handlers: &dyn Handlers, list: &Element) -> Option<HandlerResult> {
+    let children = list.node.children();
+    let items: Vec<_> = children.iter().filter(|it| it.tag_name() == Some("li")).collect();
+    let is_reversed = list.node.attr("reversed").is_some();
+    if !is_reversed && items.iter().all(|item| item.attr("value").is_none()) {
+        return handlers.fallback(list);
+    }
+    let number = |node: &Node, name| node.attr(name)?.trim().parse::<i64>().ok();
+    let (first, step) = if is_reversed { (items.len() as i64, -1) } else { (1, 1) };
+    let (mut next, mut text) = (number(list.node, "start").unwrap_or(first), String::new());
+    for item in &items {
+        let own = number(item, "value").unwrap_or(next);
+        text +=
+            &format!("\n\n({own}) {}", handlers.walk_children_content(item, Context::BLOCK).trim());
+        next = own.saturating_add(step);
+    }
+    Some((text + "\n\n").into())
 }
 
 /// The article if the page is one, and otherwise its main landmark.
@@ -86,6 +120,18 @@ mod tests {
             linked
                 .contains("[the **guide**](https://a.example/x) ![A map](https://a.example/m.png)")
         );
+    }
+
+    #[test]
+    fn numbers_and_struck_text_keep_their_meaning() {
+        for (html, text) in [
+            ("<ol reversed><li>b<li>a</ol>", "(2) b\n\n(1) a"),
+            ("<ol><li>a<li value=10>b<li>c</ol>", "(1) a\n\n(10) b\n\n(11) c"),
+            ("<ol start=3><li>a</ol>", "3. a"),
+            ("Now <del>20 </del>15", "Now ~~20~~ 15"),
+        ] {
+            assert_eq!(from_html(html, false).unwrap(), text);
+        }
     }
 
     #[test]

@@ -28,8 +28,8 @@ pub fn table(handlers: &dyn Handlers, table: &Element) -> Option<HandlerResult> 
         }
     }
     let all = || rows.iter().flatten();
-    let is_layout =
-        !all().any(|cell| cell.is_header) && all().any(|cell| cell.text.contains("\n\n"));
+    let is_layout = !all().any(|cell| cell.is_header)
+        && all().any(|cell| cell.text.contains("\n\n") || cell.text.starts_with("```"));
     let body = if is_layout {
         all().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join("\n\n")
     } else {
