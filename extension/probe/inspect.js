@@ -152,8 +152,10 @@ function scrollForPicture(element) {
   const before = element.getBoundingClientRect();
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const after = element.getBoundingClientRect();
-  // At the nearest edge it could lie under a sticky bar.
-  if (before.x !== after.x || before.y !== after.y) {
+  // At the nearest edge it could lie under a sticky bar, and one taller than the screen always would.
+  if (after.height > innerHeight) {
+    scrollBy({ top: after.top - innerHeight / 2, behavior: "instant" });
+  } else if (before.x !== after.x || before.y !== after.y) {
     element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   }
 }

@@ -8,7 +8,7 @@ use crate::sight::locate::{self, Seen};
 use crate::world::as_page_changed;
 use crate::{grants, targets};
 use base64::prelude::*;
-use futures_util::future::try_join;
+use futures_util::future::{join_all, try_join};
 use serde::Deserialize;
 use serde_json::json;
 use tabwire_protocol::commands::inspecting::{ImageFormat, Rect, Screenshot};
@@ -59,7 +59,7 @@ impl Handler<Screenshot> for Context {
         if scale < LEGIBLE && command.max_side >= 2000 {
             self.note("text is too small to read at this scale; scroll, or name an element");
         }
-        if !is_within(area, layout.viewport) && main.tab.state().frames.targets().len() > 1 {
+        if Box::pin(has_undrawn_frame(&main, area, layout.viewport)).await {
             self.note(
                 "a frame from another site is blank where it is off screen; scroll to see it",
             );
@@ -94,6 +94,16 @@ impl Handler<Screenshot> for Context {
         self.attach_file(File { name, mime, base64 });
         Ok(picture)
     }
+}
+
+async fn has_undrawn_frame(main: &Frame, area: Rect, viewport: Rect) -> bool {
+    let is_apart = |frame: &Frame| main.tab.state().frames.target_of(&frame.id).is_some();
+    let is_undrawn = async |frame: Frame| {
+        let place = places::box_of(&frame.owner().await.ok()??).await.ok()??;
+        place.overlap(area).filter(|_| place.overlap(viewport).is_none())
+    };
+    let frames = main.children().into_iter().filter(is_apart);
+    !is_within(area, viewport) && join_all(frames.map(is_undrawn)).await.iter().any(Option::is_some)
 }
 
 /// The area that Chrome is asked for.
@@ -166,7 +176,7 @@ async fn bring_into_view(cx: &Context, target: &Target) -> Result<Rect> {
     if !is_within(last, part) {
         cx.note("this is only the part of the element that its pane or frame shows");
     }
-    Ok(part)
+    Ok(Rect { width: part.width.max(1.0), height: part.height.max(1.0), ..part })
 }
 
 async fn layout_of(main: &Frame) -> Result<Layout> {
