@@ -9,7 +9,7 @@ use crate::{arguments::Globals, discovery, files, session::Pin, tools};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tabwire_host::{Endpoint, RESTART_GRACE};
 use tabwire_protocol::commands::sessions::Sessions;
-use tabwire_protocol::{Code, Command, Definition, Local, Options, Reply, Result};
+use tabwire_protocol::{Code, Command, Definition, Local, Millis, Options, Reply, Result};
 
 /// Clones share one connection, and may each run a command at the same time.
 #[derive(Clone)]
@@ -119,8 +119,15 @@ impl Client {
         let is_managed = self.globals.launch
             || self.globals.browser.is_none() && matches!(home::load(&pin), Ok(Some(Pin::Managed)));
         let report = if is_managed {
+            let managed = Managed::of(&self.home, &session);
+            // Otherwise the next browser in this profile would tell of the tabs as lost.
+            if let Ok(Some(connection)) = managed.connect() {
+                let (timeout, accept_dialog) = (Some(Millis(1_000)), true);
+                let options = Options { timeout, accept_dialog, ..self.globals.options() };
+                let _ = connection.exchange(options, command, &|_| {});
+            }
             // Its tabs go with it, however stuck they are.
-            Managed::of(&self.home, &session).stop()?;
+            managed.stop()?;
             Report::text(format!("closed session {session} and its browser"))
         } else {
             self.send(self.globals.options(), command).map_or_else(Report::from, Report::from)

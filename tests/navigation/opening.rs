@@ -106,3 +106,29 @@ fn history_steps_through_what_a_frame_did() {
         assert_has!(t.ok("forward"), r#"heading "Second""#);
     }
 }
+
+#[test]
+fn a_reload_sends_a_form_again_only_when_told_to() {
+    let t = rig!();
+    t.serve("/order", "<h1>Ordered</h1>");
+    t.page("<form method=post action=/order><button>Buy</button></form>");
+    t.ok("reload");
+    t.ok("click button");
+    t.fails("reload").says("would send again");
+    assert_eq!(t.requests("/order").len(), 1);
+    t.ok("reload --accept-dialog");
+    assert_eq!(t.requests("/order").len(), 2);
+    t.ok("back");
+    t.ok("reload");
+}
+
+#[test]
+fn a_chosen_frame_that_goes_gives_way_to_the_page() {
+    let t = rig!();
+    t.page(r#"<button onclick="record('page')">Pay</button><iframe srcdoc="<button>Pay</button>"></iframe>"#);
+    t.ok("frame iframe");
+    t.judge("document.querySelector('iframe').remove()");
+    t.fails("click button").says("the chosen frame has gone");
+    assert!(t.recorded().is_empty());
+    assert_has!(t.ok("snapshot"), r#"button "Pay""#);
+}

@@ -53,6 +53,8 @@ impl Definition for Forward {
 }
 
 /// Load the page again
+///
+/// A page that answers a form is refused, unless --accept-dialog says to send the form again.
 #[derive(Debug, Clone, Args, Serialize, Deserialize)]
 pub struct Reload {}
 

@@ -70,7 +70,20 @@ impl Context {
         let tab = self.chosen_tab()?;
         Box::pin(tab.attach_or_revive(self)).await?;
         presence::tell(self, &tab);
-        if self.behaviour.changes && self.needs.get() != Level::Read && !self.has_committed() {
+        let is_about_to_act =
+            self.behaviour.changes && self.needs.get() != Level::Read && !self.has_committed();
+        if tab.leave_scope_if_gone() {
+            let news = "the chosen frame has gone, so commands now cover the whole page";
+            if is_about_to_act {
+                return Err(Error::new(
+                    Code::StaleRef,
+                    news,
+                    "Nothing was done. Look, and try again.",
+                ));
+            }
+            self.note(news);
+        }
+        if is_about_to_act {
             halt::pass(self).await?;
             presence::give_way(self, &tab).await?;
         }

@@ -85,6 +85,11 @@ pub async fn go_to(cx: &Context, tab: &Rc<Tab>, url: &Url) -> Result<Observation
                 }
                 Ok(None)
             }
+            Some(reason @ "net::ERR_ABORTED") => Err(Error::new(
+                Code::NavigationFailed,
+                format!("{url} gave no page, so the tab stayed: {reason}"),
+                "The server may have answered 204. `tabwire network requests --tail 1` says.",
+            )),
             Some(reason) => Err(Error::new(
                 Code::NavigationFailed,
                 format!("could not open {url}: {reason}"),
@@ -111,6 +116,12 @@ impl Handler<Reload> for Context {
     async fn handle(&self, _: Reload) -> Result<Observation> {
         let tab = self.tab().await?;
         grants::require_destination(self, &address::parse(&tab.main_frame().url())?).await?;
+        // Chrome asks a person before it does that, and does not ask a debugger.
+        if tab.state().loading.was_posted && !self.options.accept_dialog {
+            let message = "this page answers a form, which a reload would send again";
+            let hint = "Add --accept-dialog to send it again, or use `tabwire open URL`.";
+            return Err(Error::new(Code::Rejected, message, hint));
+        }
         navigate(self, async |watch| {
             tab.send::<Ignored>("Page.reload", json!({})).await?;
             has_moved(&tab, watch).await.map(|()| None)
@@ -212,6 +223,11 @@ async fn navigate(
     }
     let Some(trouble) = trouble else { return Ok(observation) };
     observation.events.retain(|event| *event != trouble);
-    let hint = "The tab shows that answer. Check the address, or whether the site needs a login.";
+    let hint = match tab.state().loading.failure.as_deref() {
+        Some("net::ERR_CACHE_MISS") => {
+            "That page answered a form, and was not kept. Use `tabwire open URL`."
+        }
+        _ => "The tab shows that answer. Check the address, or whether the site needs a login.",
+    };
     Err(Error::new(code, format!("{trouble}\n{observation}"), hint))
 }

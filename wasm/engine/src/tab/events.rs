@@ -256,6 +256,7 @@ fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
             frames.on_url_changed(&event.frame_id, event.url);
             if is_main {
                 loading.on_url_changed();
+                loading.was_posted &= event.navigation_type != "historyApi";
             } else {
                 loading.on_frame_moved();
             }

@@ -44,6 +44,9 @@ pub struct Loading {
     pub failure: Option<String>,
     /// The request for the main document.
     pub(super) page_request: String,
+    pub(super) is_posting: bool,
+    /// Whether to load the document again would send a form again.
+    pub was_posted: bool,
     requests: HashMap<String, Request>,
     last_request: Mark,
 }
@@ -91,7 +94,7 @@ impl Loading {
 
     pub(super) fn on_leaving(&mut self, url: String) {
         self.pending = Some((self.tick(), url));
-        (self.status, self.failure) = (None, None);
+        (self.status, self.failure, self.is_posting) = (None, None, false);
     }
 
     /// The navigation ended with no new document: a download, a 204, or the user stayed.
@@ -109,6 +112,7 @@ impl Loading {
     pub(super) fn on_committed(&mut self, stage: Stage) {
         self.committed = self.tick();
         (self.moved, self.pending, self.stage) = (self.committed, None, stage);
+        self.was_posted = std::mem::take(&mut self.is_posting);
         // The old document's requests end without a word.
         self.requests.clear();
     }

@@ -124,6 +124,12 @@ impl Tab {
         chosen.map_or_else(|| self.main_frame(), |id| Frame { tab: self.clone(), id })
     }
 
+    /// Says whether it had.
+    pub fn leave_scope_if_gone(&self) -> bool {
+        let State { scope, frames, .. } = &mut *self.state.borrow_mut();
+        scope.take_if(|chosen| frames.get(chosen).is_none()).is_some()
+    }
+
     /// Asks the browser rather than the page, so it answers even when the page is stuck.
     pub async fn page(&self) -> Result<Page> {
         let tab = tabs::get(self.chrome_id()).await.map_err(|_| self.gone("is gone"))?;

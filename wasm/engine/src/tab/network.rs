@@ -11,7 +11,9 @@ impl Tab {
         let frame = Frame { tab: self.clone(), id: FrameId(sent.frame_id.clone()) };
         let (id, url) = (sent.request_id.clone(), &sent.request.url);
         if sent.kind == "Document" && frame.id == self.main_frame().id {
-            self.update(|state| state.loading.page_request = id);
+            self.update(|State { loading, .. }| {
+                (loading.page_request, loading.is_posting) = (id, sent.request.method == "POST");
+            });
         } else if is_waited_for(&sent) && grants::may_see_request(&frame, url) {
             self.update(|state| state.loading.on_request(id, frame.id, url.clone()));
         }
