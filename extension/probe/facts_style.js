@@ -57,10 +57,8 @@ class Styling {
     const { display } = style;
     this.code = DISPLAY_CODES.get(display) ?? (display.startsWith('inline') || display === 'math' ? 'k' : 'b');
     if (this.code === 'n') return;
-    if (!unshadowed.checkVisibility.call(element, FULLY_SHOWN)) {
-      if (style.visibility !== 'visible') this.veil = 'h';
-      if (style.opacity === '0' && !isAppearing(element)) this.veil += 'z';
-    }
+    if (style.visibility !== 'visible') this.veil = 'h';
+    if (style.opacity === '0' && !isAppearing(element)) this.veil += 'z';
     const cursor = inControl ? '' : style.cursor;
     this.pointer = cursor === 'pointer';
     this.grips = cursor === 'move' || cursor === 'grab' || cursor === 'grabbing';
