@@ -56,6 +56,8 @@ class FactWalk {
   texts = 0;
   /** White space at the edge of a block is not rendered. */
   atEdge = true;
+  /** @type {Element | null} What holds the last text, if that ended in a digit. */
+  digitIn = null;
   /** @type {Set<Element>} Elements that lend a name or a state to others, wherever they are. */
   lenders = new Set();
   /** @type {[Element, Clip][]} Controls on screen, and the part of each that shows. */
@@ -86,6 +88,7 @@ class FactWalk {
     const above = parentNode.call(root);
     const scope = /** @type {Document | ShadowRoot} */ (getRootNode.call(root));
     this.invitations ??= invitationsIn(scope, root);
+    this.digitIn = null;
     /** @type {OpenElement} */
     const outside = {
       element: root,
@@ -111,19 +114,22 @@ class FactWalk {
    * @param {OpenElement} parent
    */
   text(data, parent) {
+    if (!data) return;
+    this.partDigits(parent, data);
+    this.digitIn = endsInDigit(data) ? parent.element : null;
     let text = data;
     if (!parent.keepsLines && NEEDS_TIDYING.test(data)) {
       text = data.replace(SPACES, ' ');
       // The style is dear to read, and most blank text is the indentation of the page's source.
       if (text !== ' ' || !this.atEdge || !data.includes('\n')) parent.keepsLines = parent.styling?.keepsLines ?? false;
     }
-    if (parent.keepsLines && data) {
+    if (parent.keepsLines) {
       this.out += '~' + verbatim(data) + END;
       this.texts++;
       this.atEdge = false;
       return;
     }
-    if (text === '' || (text === ' ' && this.atEdge)) return;
+    if (text === ' ' && this.atEdge) return;
     if (text !== ' ') {
       this.texts++;
       const transform = parent.mayName && parent.styling ? parent.styling.transform : 'none';
@@ -131,6 +137,17 @@ class FactWalk {
     }
     this.out += "'" + text + END;
     this.atEdge = false;
+  }
+
+  /**
+   * @param {OpenElement} parent
+   * @param {Element | string} next
+   */
+  partDigits(parent, next) {
+    const mark = this.digitIn && !this.atEdge && afterDigit(this.digitIn, parent.element, next);
+    if (!mark) return;
+    this.out += "'" + mark + END;
+    this.digitIn = null;
   }
 
   /**
@@ -146,6 +163,7 @@ class FactWalk {
     const code = styling ? styling.code : 'n';
     // An icon's title is never rendered, and still names it.
     if (code === 'n' && styling && !(tag === 'title' && element instanceof SVGElement)) return null;
+    if (code === 'i') this.partDigits(parent, element);
 
     const number = numberOf(element);
     this.out += number === this.lastNumber + 1 ? '<' + code + tag + END : '<' + code + tag + END + '#' + number + END;

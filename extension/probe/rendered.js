@@ -12,6 +12,17 @@ const COLLAPSIBLE = /^ | $| {2}|[\t\n\r\f]/;
 const VISIBLE = { visibilityProperty: true };
 
 /**
+ * @typedef {object} Drawn
+ * @property {Element} element
+ * @property {CSSStyleDeclaration} style
+ * @property {string} display
+ * @property {string} closing
+ * @property {boolean} [showsText]
+ * @property {boolean} [keepsSpace]
+ * @typedef {Level & Drawn} Seen
+ */
+
+/**
  * Walks what can be seen. Styles are dear, so each is read only where it matters.
  * @param {Element} root
  * @param {boolean} skipEditing whether to leave out text that is being edited
@@ -23,11 +34,18 @@ const VISIBLE = { visibilityProperty: true };
  * }} writer `leave` is given what `enter` returned.
  */
 function walkRendered(root, skipEditing, writer) {
-  let lastText = "";
-  /** @typedef {Level & {closing: string, style: CSSStyleDeclaration, showsText?: boolean, keepsSpace?: boolean}} Seen */
+  /** @type {Element | null} What holds the last text of this line, if that ended in a digit. */
+  let digitIn = null;
+  /** @type {(around: Seen, next: Element | string) => void} */
+  const partDigits = (around, next) => {
+    const mark = digitIn && afterDigit(digitIn, around.element, next);
+    if (!mark) return;
+    writer.text(mark, false);
+    digitIn = null;
+  };
   /** @type {Visitor<Seen>} */
   const visitor = {
-    open(element) {
+    open(element, around) {
       const style = getComputedStyle(element);
       const { display } = style;
       const isSeen = unshadowed.checkVisibility.call(element, VISIBLE);
@@ -35,10 +53,10 @@ function walkRendered(root, skipEditing, writer) {
       if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return null;
       const isVisible = isSeen || style.visibility === "visible";
       const tag = unshadowed.localName.call(element);
-      // $19 with 99 raised, or a figure with a footnote, must not read as one number.
-      if (tag === "sup" && /\d$/.test(lastText) && /^\d/.test(element.textContent)) writer.text("^", true);
+      if (display === "inline") partDigits(around, element);
+      else digitIn = null;
       const closing = writer.enter(element, tag, display, isVisible);
-      if (OPAQUE_TAGS.has(tag) || knownSecrets.has(element)) {
+      if (isOpaque(element, tag)) {
         if (isVisible && tag.endsWith("frame")) writer.frame(numberOf(element));
         else if (isVisible) writer.text(faceOf(element), false);
         writer.leave(closing);
@@ -47,37 +65,72 @@ function walkRendered(root, skipEditing, writer) {
       const hidesText = !isVisible || (tag === "details" && !element.hasAttribute("open"));
       // `content-visibility` does nothing to an inline element.
       const showsText = hidesText ? false : display === "inline" || undefined;
-      return descend(visitor, { next: null, rest: null, closing, style, showsText, keepsSpace: undefined }, element, tag);
+      return descend(visitor, { next: null, rest: null, element, display, closing, style, showsText, keepsSpace: undefined }, element, tag);
     },
     text(data, around) {
       if (!data || !(around.showsText ??= around.style.contentVisibility !== "hidden")) return;
-      lastText = data;
+      partDigits(around, data);
+      digitIn = endsInDigit(data) ? around.element : null;
       if (!COLLAPSIBLE.test(data)) return writer.text(data, true);
       around.keepsSpace ??= around.style.getPropertyValue("white-space-collapse") !== "collapse";
       writer.text(data, around.keepsSpace);
     },
-    close: ({ closing }) => writer.leave(closing),
+    close({ closing, display }) {
+      if (display !== "inline") digitIn = null;
+      writer.leave(closing);
+    },
   };
-  walkComposed({ next: null, rest: [root], closing: "", style: getComputedStyle(root) }, visitor);
+  walkComposed({ next: null, rest: [root], element: root, display: "", closing: "", style: getComputedStyle(root) }, visitor);
 }
 
 /**
- * The words on a button or a closed list. What a field holds is not the page's text.
+ * Whether the element's face stands for all that it holds.
+ * @param {Element} element
+ * @param {string} tag
+ */
+function isOpaque(element, tag) {
+  return OPAQUE_TAGS.has(tag) || knownSecrets.has(element) || (tag === "math" && faceOf(element) !== "");
+}
+
+/**
+ * The words on a button or a closed list, or a formula's source. What a field holds is not the page's text.
  * @param {Element} element
  */
 function faceOf(element) {
+  if (element instanceof MathMLElement) {
+    return element.getAttribute("alttext") ?? element.querySelector('annotation[encoding="application/x-tex"]')?.textContent ?? "";
+  }
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
   return element instanceof HTMLInputElement && /^(submit|button|reset)$/.test(element.type) ? element.value : "";
 }
 
 /** @param {string} display */
 function isInline(display) {
-  return /^(inline|contents|ruby)/.test(display);
+  return /^(inline|contents|ruby|math)/.test(display);
 }
 
 /** @param {boolean} skipEditing */
 function documentText(skipEditing) {
   return document.documentElement ? renderedText(document.documentElement, skipEditing) : [];
+}
+
+/**
+ * The text of the smallest drawn element whose source has the wording. This is a part of
+ * `documentText(true)`, found without a look at the rest of the page.
+ * @param {Wording} wording
+ */
+function textAround(wording) {
+  const pattern = wordingPattern(wording);
+  /** @param {Element} element */
+  const holdsIt = (element) => pattern.test(unshadowed.textContent.call(element) ?? "") && unshadowed.checkVisibility.call(element);
+  /** @param {Node} parent */
+  const holderIn = (parent) => childrenOf(parent).filter((node) => node instanceof Element).find(holdsIt);
+  let holder;
+  for (let inner = holderIn(document); inner; inner = holderIn(inner)) {
+    holder = inner;
+    if (isOpaque(inner, unshadowed.localName.call(inner)) || matchesCss(inner, ":read-write")) break;
+  }
+  return holder ? renderedText(holder, true).filter((piece) => typeof piece === "string") : [];
 }
 
 /**

@@ -37,6 +37,20 @@ fn wait_returns_when_the_page_gets_there_and_not_before() {
 }
 
 #[test]
+fn text_is_there_only_where_it_is_drawn() {
+    let t = rig!();
+    t.page(
+        "<p hidden>Paid</p><div hidden><p style=display:contents>Paid</p></div>
+        <p style=visibility:hidden>Paid</p><details><summary>More</summary><p>Paid</p></details>
+        <textarea>Paid</textarea><select size=2><option>Paid</select>
+        <div contenteditable><p contenteditable=false>Paid</p></div><script>'Paid'</script><p id=host>",
+    );
+    t.ok("wait --text Paid --gone");
+    t.judge("host.attachShadow({mode: 'closed'}).textContent = 'Paid'");
+    t.ok("wait --text Paid");
+}
+
+#[test]
 fn expect_says_what_it_found_instead() {
     let t = rig!();
     t.page(

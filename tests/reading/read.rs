@@ -105,7 +105,27 @@ fn code_and_figures_read_as_they_are_drawn() {
     let t = rig!();
     t.page(
         "<pre><code><div><span>if a:</span><br></div><div><br></div><div>  b()</div></code></pre>
-        <p>19<sup>99</sup> m<sup>2</sup><ul><li><input type=checkbox checked disabled>Done</ul>",
+        <p>So <math alttext='a/b'><mfrac><mi>a</mi><mi>b</mi></mfrac></math> holds
+        <ul><li><input type=checkbox checked disabled>Done</ul>",
     );
-    assert_has!(t.ok("read"), "```\nif a:\n\n  b()\n```", "19^99 m2", "☑");
+    assert_has!(t.ok("read"), "```\nif a:\n\n  b()\n```", "So a/b holds", "☑");
+}
+
+#[test]
+fn digits_that_are_drawn_apart_do_not_read_as_one_number() {
+    let t = rig!();
+    t.page(
+        "<p>19<sup>99</sup> m<sup>2</sup>, 1<b>0</b>0,
+        <span><b style=margin-right:8px>2024-01-05</b></span>12:30, 7<i style=padding-left:4px>8</i>
+        <p>In 2019<sup><a href=# onclick=\"record('note')\">12</a></sup>",
+    );
+    for command in ["read", "get text", "snapshot --all"] {
+        assert_has!(
+            t.ok(command).replace('*', ""),
+            "19^99 m2, 100, 2024-01-05 12:30, 7 8",
+            "2019^"
+        );
+    }
+    t.ok("click @e1");
+    assert_eq!(t.recorded(), ["note"]);
 }

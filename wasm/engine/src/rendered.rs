@@ -5,7 +5,7 @@ use crate::frame::{Element, Frame};
 use futures_util::future::join_all;
 use serde::Deserialize;
 use std::collections::HashMap;
-use tabwire_protocol::{Code, Result, text::inline};
+use tabwire_protocol::{Code, Result, Wording, text::inline};
 
 /// Whether text that is being edited counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +35,12 @@ pub async fn text(cx: &Context, root: Option<&Element>, editing: Editing) -> Res
         None => cx.tab().await?.scope(),
     };
     gather(cx, &frame, root, Form::Text(editing)).await
+}
+
+/// The parts of the scope's text in which `words` are likeliest to be. They are quick to find on a
+/// page of any size, but the words may be elsewhere.
+pub async fn around(cx: &Context, words: &str) -> Result<Vec<String>> {
+    cx.tab().await?.scope().probe("textAround", [Wording::new(words, false)]).await
 }
 
 /// What `frame` shows, as HTML with no scripts, styles, fields or shadow roots.

@@ -99,17 +99,19 @@ async fn settles(cx: &Context, root: Option<&Element>) -> Result<bool> {
 }
 
 async fn shows(cx: &Context, text: &str, within: Option<&Target>, gone: bool) -> Result<String> {
-    let shown = match within {
-        None => rendered::text(cx, None, Editing::Skip).await?,
+    // Styles change letter case, so the agent may have seen either.
+    let wanted = collapse(text).to_lowercase();
+    let has_it = |shown: &String| collapse(shown).to_lowercase().contains(&wanted);
+    let is_there = match within {
+        None => {
+            rendered::around(cx, text).await?.iter().any(has_it)
+                || has_it(&rendered::text(cx, None, Editing::Skip).await?)
+        }
         Some(target) => match targets::one(cx, target).await {
-            Err(error) if gone && matches!(error.code, Code::NotFound | Code::StaleRef) => {
-                String::new()
-            }
-            root => rendered::text(cx, Some(&root?), Editing::Skip).await?,
+            Err(error) if gone && matches!(error.code, Code::NotFound | Code::StaleRef) => false,
+            root => has_it(&rendered::text(cx, Some(&root?), Editing::Skip).await?),
         },
     };
-    // Styles change letter case, so the agent may have seen either.
-    let is_there = collapse(&shown).to_lowercase().contains(&collapse(text).to_lowercase());
     let text = inline(text, 100);
     match (is_there, gone) {
         (true, false) => Ok(format!("\"{text}\" is there")),
