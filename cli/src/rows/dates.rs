@@ -124,7 +124,7 @@ fn is_gap(c: char) -> bool {
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(is_gap).filter(|word| word.len() > 2 && *word != "the")
+    text.split(is_gap).filter(|word| word.len() > 2 && !["the", "day"].contains(word))
 }
 
 /// Up to the first that is more than a particle. A month further off than that is not the number's:

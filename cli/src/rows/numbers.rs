@@ -8,7 +8,8 @@ const DECIMAL_MARKS: [char; 2] = ['.', ','];
 const ARABIC_DECIMAL_MARK: char = '٫';
 const MINUS_SIGNS: [char; 6] = ['-', '−', '–', '\u{2010}', '\u{2011}', '－'];
 /// Words for a power of ten that newspapers use, and the browser's list for English lacks.
-const INFORMAL: [(&str, u8); 10] = [
+const INFORMAL: [(&str, u8); 11] = [
+    ("lakh crore", 12),
     ("lakh", 5),
     ("lakhs", 5),
     ("mn", 6),
@@ -60,6 +61,15 @@ pub fn is_a_code(text: &str) -> bool {
     digits.bytes().all(|byte| byte.is_ascii_digit()) && (has_lead || text.len() > MOST_DIGITS)
 }
 
+/// Whether they may be versions or section numbers, where 1.10 comes after 1.9 and is not 1.1.
+pub fn may_be_versions(texts: &[&str]) -> bool {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let parts = texts.iter().filter_map(|text| text.split_once('.'));
+    let minors = parts.filter(|(major, minor)| is_digits(major) && is_digits(minor)).map(|it| it.1);
+    minors.clone().any(|minor| minor.len() == 1)
+        && minors.clone().any(|minor| minor.len() == 2 && minor.ends_with('0') && minor != "00")
+}
+
 fn is_currency(c: char) -> bool {
     matches!(c, '$' | '¢'..='¥' | '฿' | '\u{20a0}'..='\u{20c0}' | '￥' | '円' | '元')
 }
@@ -91,8 +101,9 @@ fn is_negative(before: &str, after: &str) -> Option<bool> {
     if before.trim_matches(is_unit) == "(" && after.trim_matches(is_unit) == ")" {
         return has_currency.then_some(true);
     }
-    // "($1.2M)" is a loss, and "(from $5)" is not.
-    if has_currency && before.starts_with('(') && after.ends_with(')') && !before.contains(')') {
+    // "($1.2M)" is a loss, and "(from $5)" is not. A unit price, "($0.25/oz)", never is.
+    let is_bracketed = before.starts_with('(') && after.ends_with(')') && !before.contains(')');
+    if has_currency && is_bracketed && !after.contains('/') {
         return None;
     }
     if after.trim_matches(is_unit).strip_prefix(MINUS_SIGNS) == Some("") {
@@ -224,6 +235,8 @@ mod tests {
             ("£2bn", "2000000000"),
             ("3 million", "3000000"),
             ("₹1.5 lakh", "150000"),
+            ("₹2 lakh crore", "2000000000000"),
+            ("($0.25/oz)", "0.25"),
             ("9007199254740993", "9007199254740993"),
         ] {
             assert_eq!(readings("en", text), expected, "{text}");

@@ -34,8 +34,15 @@ pub fn typed(plan: &Plan, Look { columns, mut rows, mut notes, languages, .. }: 
         let cells = || rows.iter().map(|row| &row.cells[index]);
         let mut kind = plan.fields.get(index).and_then(|field| field.kind);
         if kind.is_none() && plan.finds_numbers && holds_numbers(cells()) {
-            kind = Some(Kind::Number);
-            found_numbers.push(name.as_str());
+            if numbers::may_be_versions(&cells().filter_map(text_of).collect::<Vec<_>>()) {
+                let name = inline(name, 60);
+                notes.push(format!(
+                    "{name} is left as text, as it may hold versions; :number reads it"
+                ));
+            } else {
+                kind = Some(Kind::Number);
+                found_numbers.push(name.as_str());
+            }
         }
         let hidden = cells().filter(|cell| cell.hidden).count();
         if hidden > 0 {
@@ -248,6 +255,9 @@ mod tests {
         let plan = plan.for_sql();
         assert_eq!(column(&plan, "en", &["$9", "10", ""]).0, "[9,10,null]");
         assert_eq!(column(&plan, "en", &["Room 1", "Room 2"]).0, r#"["Room 1","Room 2"]"#);
+        assert_eq!(column(&plan, "en", &["1.90", "1.10"]).0, "[1.9,1.1]");
+        let (versions, notes) = column(&plan, "en", &["1.9", "1.10"]);
+        assert_eq!((versions.as_str(), notes.len()), (r#"["1.9","1.10"]"#, 1));
         let codes = ["10115", "20095", "50667", "80331", "01067"];
         assert_eq!(column(&plan, "de", &codes).0, serde_json::to_string(&codes).unwrap());
     }
