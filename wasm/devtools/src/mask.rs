@@ -93,7 +93,15 @@ pub fn any(content: &str) -> String {
 fn any_within(content: &str, depth: u8) -> String {
     let rest = content.trim_start_matches([')', ']', '}', '\'', ',', '\u{feff}', ' ', '\n']);
     let is_json = rest.starts_with(['{', '[']) && rest.contains('"');
-    if is_json && depth > 0 { json_within(content, depth) } else { text_within(content, depth) }
+    match content.find("{\"") {
+        _ if depth == 0 => text_within(content, depth),
+        _ if is_json => json_within(content, depth),
+        // As in a log's line: `Got {"token": …}`.
+        Some(at) => {
+            text_within(&(content[..at].to_owned() + &json_within(&content[at..], depth)), depth)
+        }
+        None => text_within(content, depth),
+    }
 }
 
 /// A URL, a form, or prose that may hold them.
@@ -230,6 +238,10 @@ fn json_within(content: &str, depth: u8) -> String {
                     && (!key.ends_with('s') || key.ends_with("ss")) =>
             {
                 masked.extend(["\"", MASK, "\""])
+            }
+            '0'..='9' | '-' if key == "value" => {
+                value_at = Some(masked.len()..masked.len() + token.len());
+                masked += token;
             }
             _ => masked += token,
         }
@@ -411,6 +423,8 @@ mod tests {
                 r#"<input value='a b' name=csrf><input name=q value=c>"#,
                 r#"<input value="***" name=csrf><input name=q value=c>"#,
             ),
+            ("json", r#"{"value":123456,"name":"otp"}"#, r#"{"value":"***","name":"otp"}"#),
+            ("", r#"Got {"token":"a"} from ?sid=b"#, r#"Got {"token":"***"} from ?sid=***"#),
             ("json", r#"{"pass": 1234}"#, r#"{"pass": "***"}"#),
             ("application/json", "user=ada&password=pw", "user=ada&password=***"),
             ("json", r#"{"otp":[1,2],"n":3}"#, r#"{"otp":["***","***"],"n":3}"#),
