@@ -1,6 +1,6 @@
 //! Writes a line that has changed: as little of the old as shows how, and then the new.
 
-use crate::outline::{Form, Kind, Line, Outline};
+use crate::outline::{Form, Kind, Line, Outline, level_label};
 use crate::print::{Viewer, indent};
 use crate::{Node, States, text};
 use tabwire_protocol::text::{count, shorten};
@@ -50,8 +50,10 @@ fn around_states<'o>(outline: &'o Outline, line: &Line) -> Vec<&'o str> {
     let mut from = line.text.start;
     let mut pieces = Vec::new();
     for mark in outline.marks(line).iter().filter(|mark| mark.form == Form::Ref) {
-        pieces.push(outline.slice(from..mark.at));
-        from = mark.at + outline.tree.node(mark.node).states().to_string().len();
+        let node = outline.tree.node(mark.node);
+        let states_at = mark.at + level_label(node).len();
+        pieces.push(outline.slice(from..states_at));
+        from = states_at + node.states().to_string().len();
     }
     pieces.push(outline.slice(from..line.text.end));
     pieces

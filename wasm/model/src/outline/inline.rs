@@ -48,10 +48,7 @@ impl<'t> Layout<'t> {
             self.mark(node, Form::Ref);
         }
         let out = &mut self.out.text;
-        if let Some(level) = node.level() {
-            _ = write!(out, " [level={level}]");
-        }
-        _ = write!(out, "{}", node.states());
+        _ = write!(out, "{}{}", level_label(node), node.states());
         if let Some(details) = node.details() {
             write_details(out, details);
         }
@@ -358,4 +355,9 @@ fn write_details(out: &mut String, details: &Details) {
         Some(Unread::Unavailable) => " [unreadable: not loaded]",
         None => "",
     });
+}
+
+/// What stands between a node's ref and its states.
+pub(crate) fn level_label(node: Node) -> String {
+    node.level().map(|level| format!(" [level={level}]")).unwrap_or_default()
 }

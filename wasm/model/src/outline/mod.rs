@@ -6,6 +6,8 @@
 mod blocks;
 mod inline;
 
+pub(crate) use inline::level_label;
+
 use crate::geometry::Place;
 use crate::{Node, States, Tree, text};
 use std::ops::Range;
