@@ -87,7 +87,7 @@ pub struct Globals {
 
 impl Globals {
     /// Fills in what the flags left open, from the environment and then from the user's defaults.
-    pub fn with_defaults(mut self, defaults: Defaults, home: &Home) -> Result<Self> {
+    pub fn with_defaults(mut self, defaults: Defaults, home: &Home, verb: &Verb) -> Result<Self> {
         if self.session.is_none() {
             let named = variable("TABWIRE_SESSION")?.or(defaults.session);
             self.session = named.or_else(SessionName::of_runner);
@@ -97,8 +97,10 @@ impl Globals {
         }
         self.idle = variable("TABWIRE_IDLE")?.or(defaults.idle);
         let preferred = std::env::var("TABWIRE_BROWSER").ok().filter(|name| !name.is_empty());
-        let is_in_a_profile =
-            || matches!(home::load(&home.pin(&self.session())), Ok(Some(Pin::Profile { .. })));
+        // A server that is given no session does not join the default one in its profile.
+        let is_new = self.session.is_none() && matches!(verb, Verb::Tool(Tool::Mcp(_)));
+        let pin = || home::load(&home.pin(&self.session()));
+        let is_in_a_profile = || !is_new && matches!(pin(), Ok(Some(Pin::Profile { .. })));
         let has_a_browser = || self.browser.is_some() || preferred.is_some() || is_in_a_profile();
         self.launch |= defaults.launch && !has_a_browser();
         self.headed |= defaults.headed && self.launch;

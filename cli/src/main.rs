@@ -59,7 +59,7 @@ fn run(Invocation { globals, verb }: Invocation) -> Result<Report> {
         Verb::Tool(Tool::Config(_)) => Defaults::default(),
         _ => ConfigFile::load(&home)?.defaults()?,
     };
-    let globals = globals.with_defaults(defaults, &home)?;
+    let globals = globals.with_defaults(defaults, &home, &verb)?;
     verb.run(&mut Client::new(home, globals))
 }
 

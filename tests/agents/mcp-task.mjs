@@ -44,6 +44,7 @@ await new Promise((onprogress, reject) => {
 });
 assert.match(await text("dialog", { action: "status" }), /no dialog/);
 assert.match(await text("tab", { action: "list" }), /t1 Shop/);
+assert.match(await text("batch", { commands: ["eval record('late')"], timeout: "100" }, true), /earlier call is still running/);
 cancel.abort();
 await assert.rejects(waiting);
 assert.equal(await text("get", { action: "title" }), "Shop");

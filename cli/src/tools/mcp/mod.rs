@@ -17,7 +17,8 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use tabwire_protocol::{Code, Error, Result, VERSION};
+use tabwire_protocol::{Behaviour, Code, Error, Result, VERSION};
+use tokio::sync::{Mutex, MutexGuard};
 
 const INSTRUCTIONS: &str = "\
 Works in the user's logged-in browser, in background tabs. Start with open. Replies give refs (e5) \
@@ -79,7 +80,7 @@ struct Server {
     client: Client,
     offers: Vec<Offer>,
     /// Held by the call whose turn it is. Threads would reach the engine's own queue in any order.
-    line: tokio::sync::Mutex<()>,
+    line: Mutex<()>,
 }
 
 impl ServerHandler for Server {
@@ -111,11 +112,8 @@ impl ServerHandler for Server {
         let words = words::of_call(&offer.command, request.arguments.unwrap_or_default());
         let parsed = words.and_then(|words| arguments::parse(&words));
         let cancelled = || ErrorData::internal_error("the call was cancelled", None);
-        let _turn = if parsed.as_ref().is_ok_and(takes_turns) {
-            Some(context.ct.run_until_cancelled(self.line.lock()).await.ok_or_else(cancelled)?)
-        } else {
-            None
-        };
+        let turn = context.ct.run_until_cancelled(self.turn_for(parsed)).await;
+        let (parsed, _turn) = turn.ok_or_else(cancelled)?;
 
         let (sender, mut progress) = tokio::sync::mpsc::unbounded_channel();
         let caller = Caller::new(offer.only_reads, move |text| drop(sender.send(text.to_owned())));
@@ -151,12 +149,26 @@ impl ServerHandler for Server {
     }
 }
 
-fn takes_turns(parsed: &Parsed) -> bool {
-    let Parsed::Run(invocation) = parsed else { return false };
-    match &invocation.verb {
-        Verb::Browser(command) => command.behaviour().queued,
-        // These run for minutes, beside other work.
-        Verb::Tool(tool) => !matches!(tool, Tool::Crawl(_) | Tool::Watch(_)),
+impl Server {
+    /// Waits until the calls before this one are done, or makes it an error if they take too long.
+    async fn turn_for(&self, call: Result<Parsed>) -> (Result<Parsed>, Option<MutexGuard<'_, ()>>) {
+        let Ok(Parsed::Run(invocation)) = &call else { return (call, None) };
+        let usual = match &invocation.verb {
+            Verb::Browser(command) if command.behaviour().queued => command.behaviour().patience,
+            Verb::Browser(_) => return (call, None),
+            // These run for minutes, beside other work.
+            Verb::Tool(Tool::Crawl(_) | Tool::Watch(_)) => return (call, None),
+            Verb::Tool(_) => Behaviour::READ.patience,
+        };
+        let patience = invocation.globals.timeout.or(self.client.globals.timeout).unwrap_or(usual);
+        match tokio::time::timeout(patience.into(), self.line.lock()).await {
+            Ok(turn) => (call, Some(turn)),
+            Err(_) => {
+                let message = format!("an earlier call is still running (waited {patience})");
+                let hint = "Nothing was done. Wait for that call, or cancel it.";
+                (Err(Error::new(Code::Timeout, message, hint)), None)
+            }
+        }
     }
 }
 
