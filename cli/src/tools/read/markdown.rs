@@ -37,7 +37,8 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
     converter =
         converter.add_handler(vec!["img"], image).add_handler(vec!["table"], super::tables::table);
     let struck = |handlers: &dyn Handlers, old: &Element| {
-        let text = handlers.walk_children_content(old.node, old.context);
+        // Four tildes in a row would open a block of code.
+        let text = handlers.walk_children_content(old.node, old.context).replace("~~", "");
         let is_words = !text.trim().is_empty() && !text.contains('\n');
         Some(
             if is_words {
@@ -62,19 +63,28 @@ pub fn from_html(html: &str, links: bool) -> Result<String> {
 /// htmd counts every list upwards by ones. Markdown would too, so these items are paragraphs.
 fn numbered(handlers: &dyn Handlers, list: &Element) -> Option<HandlerResult> {
     let children = list.node.children();
-    let items: Vec<_> = children.iter().filter(|it| it.tag_name() == Some("li")).collect();
+    let is_item = |node: &Node| node.tag_name() == Some("li");
+    let items: Vec<_> = children.iter().filter(|child| is_item(child)).collect();
+    let number = |node: &Node, name| node.attr(name)?.trim().parse::<i64>().ok();
     let is_reversed = list.node.attr("reversed").is_some();
-    if !is_reversed && items.iter().all(|item| item.attr("value").is_none()) {
+    let (first, step) = if is_reversed { (items.len() as i64, -1) } else { (1, 1) };
+    let mut next = number(list.node, "start").unwrap_or(first);
+    let is_in_step = (0..)
+        .zip(&items)
+        .all(|(nth, item)| number(item, "value").is_none_or(|own| own == next.saturating_add(nth)));
+    if is_in_step && !is_reversed {
         return handlers.fallback(list);
     }
-    let number = |node: &Node, name| node.attr(name)?.trim().parse::<i64>().ok();
-    let (first, step) = if is_reversed { (items.len() as i64, -1) } else { (1, 1) };
-    let (mut next, mut text) = (number(list.node, "start").unwrap_or(first), String::new());
-    for item in &items {
-        let own = number(item, "value").unwrap_or(next);
-        text +=
-            &format!("\n\n({own}) {}", handlers.walk_children_content(item, Context::BLOCK).trim());
-        next = own.saturating_add(step);
+    let mut text = String::new();
+    for child in children.iter() {
+        let content = handlers.walk_children_content(&child, Context::BLOCK);
+        text += "\n\n";
+        if is_item(&child) {
+            let own = number(&child, "value").unwrap_or(next);
+            text += &format!("({own}) ");
+            next = own.saturating_add(step);
+        }
+        text += content.trim();
     }
     Some((text + "\n\n").into())
 }
@@ -127,6 +137,9 @@ mod tests {
         for (html, text) in [
             ("<ol reversed><li>b<li>a</ol>", "(2) b\n\n(1) a"),
             ("<ol><li>a<li value=10>b<li>c</ol>", "(1) a\n\n(10) b\n\n(11) c"),
+            ("<ol><li value=1>a<li value=2>b</ol>", "1. a\n2. b"),
+            ("<ol><li value=5>a</li><div>b</div></ol>", "(5) a\n\nb"),
+            ("<del><s>20</s></del>", "~~20~~"),
             ("<ol start=3><li>a</ol>", "3. a"),
             ("Now <del>20 </del>15", "Now ~~20~~ 15"),
         ] {
