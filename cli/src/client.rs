@@ -121,7 +121,7 @@ impl Client {
         let report = if is_managed {
             let managed = Managed::of(&self.home, &session);
             // Otherwise the next browser in this profile would tell of the tabs as lost.
-            if let Ok(Some(connection)) = managed.connect() {
+            if let Ok(Some(connection)) = managed.connected_now() {
                 let (timeout, accept_dialog) = (Some(Millis(1_000)), true);
                 let options = Options { timeout, accept_dialog, ..self.globals.options() };
                 let _ = connection.exchange(options, command, &|_| {});

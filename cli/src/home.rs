@@ -130,8 +130,12 @@ pub fn create_own_folder(folder: &Path) -> Result<()> {
     }
 }
 
+pub fn is_own_folder(folder: &Path) -> bool {
+    folder.join(MADE_HERE).exists()
+}
+
 pub fn remove_own_folder(folder: &Path) -> Result<()> {
-    if folder.join(MADE_HERE).exists() { remove_folder(folder) } else { Ok(()) }
+    if is_own_folder(folder) { remove_folder(folder) } else { Ok(()) }
 }
 
 pub fn create_folder_for(file: &Path) -> Result<()> {

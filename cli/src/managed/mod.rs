@@ -79,7 +79,7 @@ impl Managed {
             if !running.try_exists().or_cannot("read", &running)? {
                 return Ok(Some(None));
             }
-            Ok(match discovery::connected_now(&self.home)?.pop() {
+            Ok(match self.connected_now()? {
                 Some(connection) => Some(Some(connection)),
                 // While the keeper lives so does the browser, and its host will be back.
                 None => lock_as_keeper(&self.home)?.map(|_| None),
@@ -89,6 +89,11 @@ impl Managed {
             hint: "Run `tabwire close`, then launch it again.".into(),
             ..failed(&self.home, "is running, but its extension does not answer")
         })
+    }
+
+    /// As [`Self::connect`], with no wait for a host that is missing.
+    pub fn connected_now(&self) -> Result<Option<Connection>> {
+        Ok(discovery::connected_now(&self.home)?.pop())
     }
 
     /// Connects, after starting the browser if it is not running.

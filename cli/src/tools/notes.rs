@@ -75,10 +75,7 @@ impl Run for Notes {
                     .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
                 let text = checked(text.or(name).unwrap_or_default())?;
                 let flow = flow.map(|path| files::read_text(Some(&path))).transpose()?;
-                if flow.as_deref().is_some_and(|flow| !has_a_command(flow)) {
-                    let hint = "Give a flow, such as `tabwire flow save` writes.";
-                    return Err(Error::new(Code::Usage, "the file has no command in it", hint));
-                }
+                flow.as_deref().map(check_flow).transpose()?;
                 let site = site.map_or_else(|| current_site(client), Ok)?;
                 Report::of(&Added(notebook.add(&site, text, flow.as_deref())?))
             }
@@ -178,10 +175,17 @@ impl fmt::Display for Listing {
 }
 
 /// A line cannot be checked whole until its variables have values.
-fn has_a_command(text: &str) -> bool {
+fn check_flow(text: &str) -> Result<()> {
+    let flow = Flow::parse(text).map_err(|(line, cause)| Error {
+        message: format!("line {line} of the flow: {}", cause.message),
+        ..cause
+    })?;
     let is_a_verb = |word: &Word| word.as_text().is_some_and(Verb::has_subcommand);
-    Flow::parse(text)
-        .is_ok_and(|flow| flow.lines.iter().flat_map(|line| &line.words).any(is_a_verb))
+    if flow.lines.iter().flat_map(|line| &line.words).any(is_a_verb) {
+        return Ok(());
+    }
+    let hint = "Give a flow, such as `tabwire flow save` writes.";
+    Err(Error::new(Code::Usage, "the file has no command in it", hint))
 }
 
 fn write_flow(f: &mut fmt::Formatter<'_>, note: &Note) -> fmt::Result {

@@ -54,7 +54,7 @@ impl Run for Uninstall {
         }
         let left = fs::read_dir(home.path()).into_iter().flatten().flatten();
         let kept = left.map(|entry| entry.path()).collect();
-        let may_purge = !self.purge && purged.iter().any(|folder| folder.exists());
+        let may_purge = !self.purge && purged.iter().any(|folder| home::is_own_folder(folder));
         Report::of(&Uninstalled { was_installed: installation.is_some(), kept, may_purge })
     }
 }
