@@ -153,7 +153,7 @@ function scrollForPicture(element) {
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const after = element.getBoundingClientRect();
   // At the nearest edge it could lie under a sticky bar, and one taller than the screen always would.
-  if (after.height > innerHeight) {
+  if (window === top && after.height > innerHeight) {
     scrollBy({ top: after.top - innerHeight / 2, behavior: "instant" });
   } else if (before.x !== after.x || before.y !== after.y) {
     element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });

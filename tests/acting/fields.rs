@@ -267,6 +267,7 @@ fn a_page_that_uses_a_value_up_has_not_undone_it() {
         <label>Price <input value=10.00 oninput="soon(() => { value = (+value).toFixed(2); said.textContent = 'Kept' })"></label>
         <label><input type=checkbox onchange="soon(() => { checked = false; nextSibling.data = 'Eggs' })">Milk</label>
         <label>Language <select onchange="soon(() => options[1].text = 'Deutsch')"><option>English<option value=de>German</select></label>
+        <li><label><input type=checkbox onchange="soon(() => { checked = false; closest('li').append('Not saved') })">Tea</label></li>
         <div id=box onchange="soon(() => { box.innerHTML = box.innerHTML; said.textContent = 'No' })"><input type=checkbox id=redrawn></div>
         <p role=status id=said></p>"#,
     );
@@ -276,7 +277,19 @@ fn a_page_that_uses_a_value_up_has_not_undone_it() {
     for line in ["fill label=Price 10", "check label=Milk", "select label=Language German"] {
         assert_lacks!(t.ok(line), "unverified");
     }
+    assert_has!(t.ok("check label=Tea"), "(unverified: the page then reset label=Tea)");
     t.fails("check #redrawn").says("and then lost it");
+}
+
+#[test]
+fn a_box_on_the_next_page_is_not_the_one_that_was_checked() {
+    let t = rig!();
+    let question = "<form action=/next><label><input type=checkbox name=yes onchange='soon(() => form.submit())'>Yes";
+    t.serve("/next", question);
+    t.page(question);
+    answer_during_the_wait(&t);
+    assert_has!(t.ok("check label=Yes"), "/next?yes=on");
+    assert_eq!(t.requests("/next").len(), 1);
 }
 
 #[test]

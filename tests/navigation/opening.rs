@@ -128,7 +128,7 @@ fn a_chosen_frame_that_goes_gives_way_to_the_page() {
     t.page(r#"<button onclick="record('page')">Pay</button><iframe srcdoc="<button>Pay</button>"></iframe>"#);
     t.ok("frame iframe");
     t.judge("document.querySelector('iframe').remove()");
-    t.fails("click button").says("the chosen frame has gone");
+    t.fails("click button --if-present").says("the chosen frame has gone");
     assert!(t.recorded().is_empty());
     assert_has!(t.ok("snapshot"), r#"button "Pay""#);
 }

@@ -161,3 +161,14 @@ fn a_click_whose_tab_dies_under_it_is_not_called_done() {
         assert_eq!(t.take_recorded(), ["pressed"]);
     }
 }
+
+#[test]
+fn a_reload_does_not_send_a_form_that_only_the_last_worker_saw() {
+    let t = rig!();
+    t.serve("/order", "<h1>Ordered</h1>");
+    t.page("<form method=post action=/order><button>Buy</button></form>");
+    t.ok("click button");
+    stop_worker(&t);
+    t.fails("reload").says("would send again");
+    assert_eq!(t.requests("/order").len(), 1);
+}

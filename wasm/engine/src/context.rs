@@ -74,7 +74,7 @@ impl Context {
             self.behaviour.changes && self.needs.get() != Level::Read && !self.has_committed();
         if tab.leave_scope_if_gone() {
             let news = "the chosen frame has gone, so commands now cover the whole page";
-            if is_about_to_act {
+            if is_about_to_act && self.needs.get() != Level::None {
                 return Err(Error::new(
                     Code::StaleRef,
                     news,

@@ -6,6 +6,7 @@ use crate::grants;
 use crate::observe::Watch;
 use crate::tab::{Health, Tab};
 use crate::tab_commands;
+use crate::world::as_page_changed;
 use serde::Deserialize;
 use serde_json::json;
 use std::rc::Rc;
@@ -117,7 +118,7 @@ impl Handler<Reload> for Context {
         let tab = self.tab().await?;
         grants::require_destination(self, &address::parse(&tab.main_frame().url())?).await?;
         // Chrome asks a person before it does that, and does not ask a debugger.
-        if tab.state().loading.was_posted && !self.options.accept_dialog {
+        if !self.options.accept_dialog && answers_a_form(&tab).await? {
             let message = "this page answers a form, which a reload would send again";
             let hint = "Add --accept-dialog to send it again, or use `tabwire open URL`.";
             return Err(Error::new(Code::Rejected, message, hint));
@@ -149,21 +150,42 @@ impl Handler<Pushstate> for Context {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct History {
+    current_index: usize,
+    entries: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    id: i32,
+    url: String,
+    transition_type: String,
+}
+
+impl History {
+    async fn of(tab: &Rc<Tab>) -> Result<Self> {
+        tab.send("Page.getNavigationHistory", json!({})).await.map_err(as_page_changed)
+    }
+
+    fn current(&self) -> Option<&Entry> {
+        self.entries.get(self.current_index)
+    }
+}
+
+/// Of a page that came while we were not attached, Chrome tells only that some form led to it.
+async fn answers_a_form(tab: &Rc<Tab>) -> Result<bool> {
+    if let Some(was_posted) = tab.state().loading.was_posted {
+        return Ok(was_posted);
+    }
+    Ok(History::of(tab).await?.current().is_some_and(|now| now.transition_type == "form_submit"))
+}
+
 async fn step_through_history(cx: &Context, step: isize, which: &str) -> Result<Observation> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct History {
-        current_index: usize,
-        entries: Vec<Entry>,
-    }
-    #[derive(Deserialize)]
-    struct Entry {
-        id: i32,
-        url: String,
-    }
     let tab = cx.tab().await?;
-    let history = tab.send::<History>("Page.getNavigationHistory", json!({}));
-    let history = history.await.map_err(crate::world::as_page_changed)?;
+    let history = History::of(&tab).await?;
     let index = history.current_index.checked_add_signed(step);
     let entry = index.and_then(|index| history.entries.get(index));
     // Every tab of ours begins blank, and that is not a page that the agent visited.
@@ -172,13 +194,15 @@ async fn step_through_history(cx: &Context, step: isize, which: &str) -> Result<
         return Err(Error::new(Code::NavigationFailed, message, "Use `tabwire open URL`."));
     };
     grants::require_destination(cx, &address::parse(&entry.url)?).await?;
-    let keeps_address =
-        history.entries.get(history.current_index).is_some_and(|now| now.url == entry.url);
+    let keeps_address = history.current().is_some_and(|now| now.url == entry.url);
     navigate(cx, async |watch| {
         tab.send::<Ignored>("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await?;
         // A step that keeps the address may be one that a frame took.
         let by_frame = tab.until(|state| {
-            (keeps_address && state.loading.has_moved_a_frame_since(watch.mark())).then_some(())
+            let (loading, mark) = (&state.loading, watch.mark());
+            let is_by_frame =
+                loading.has_moved_a_frame_since(mark) && !loading.is_leaving_since(mark);
+            (keeps_address && is_by_frame).then_some(())
         });
         clock::race(has_moved(&tab, watch), by_frame).await.map(|()| None)
     })

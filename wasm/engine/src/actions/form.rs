@@ -16,6 +16,9 @@ impl Handler<Form> for Context {
                 let doubts: String = doubts.map(|line| format!("; {line}")).collect();
                 self.has_got_to(format!("set {done} of {}{doubts}", text::count(total, "field")));
                 self.allow(self.patience());
+                if let Some(earlier) = watch.settings.borrow_mut().last_mut() {
+                    earlier.is_followed = true;
+                }
                 lines.push(self.keep_trying(async || set(self, watch, assignment).await).await?);
             }
             self.has_got_to(format!("set {}", text::count(total, "field")));

@@ -69,8 +69,13 @@ pub async fn perform(
     let observation = watch.finish(done).await;
     tab.check_it_lived().await?;
     // With no wait, only another field can have undone one.
-    let may_be_undone = settings.len() > usize::from(cx.options.no_observe);
-    if !may_be_undone || tab.state().loading.is_leaving_since(mark) {
+    let may_be_undone = settings.iter().any(|it| it.is_followed || !cx.options.no_observe);
+    // The next page may have a field just like it.
+    let has_left = || {
+        let loading = &tab.state().loading;
+        loading.is_leaving_since(mark) || loading.has_new_url_since(mark)
+    };
+    if !may_be_undone || has_left() {
         return Ok(observation);
     }
     let checked =
@@ -105,6 +110,8 @@ pub async fn perform_on(
 }
 
 async fn is_absent(cx: &Context, target: &Target) -> Result<bool> {
+    // A chosen frame that has gone is not an absent target.
+    cx.tab().await?;
     match targets::all(cx, target).await {
         Ok(matches) => Ok(!matches.iter().any(|found| found.shown)),
         Err(error) if error.code == Code::StaleRef => Ok(true),

@@ -26,6 +26,8 @@ pub struct Setting {
     /// See [`Facts::around`](super::field::Facts::around).
     around: String,
     value: Value,
+    /// Whether the command went on to another field.
+    pub is_followed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +41,8 @@ enum Fate {
 
 impl Setting {
     pub fn of(field: &Field, value: Value) -> Self {
-        Self { subject: field.subject.clone(), around: field.facts.around.clone(), value }
+        let (subject, around) = (field.subject.clone(), field.facts.around.clone());
+        Self { subject, around, value, is_followed: false }
     }
 
     /// The field as it is now, or the one that the page has drawn in its place.
@@ -50,11 +53,11 @@ impl Setting {
         }
     }
 
-    async fn fate(&self, cx: &Context, is_last: bool) -> Result<Fate> {
+    async fn fate(&self, cx: &Context) -> Result<Fate> {
         let Field { subject: Subject { element, .. }, facts } = &self.field(cx).await?;
+        let is_last = !self.is_followed;
+        let has_its_words = || self.around.split(',').all(|words| facts.around.contains(words));
         let fate = match &self.value {
-            // A list may use the element again for its next row.
-            _ if facts.around != self.around => Fate::Kept,
             Value::Text { was, now } => {
                 let Held { value, appeared, .. } = Held::of(element).await?.unwrap_or_default();
                 match judge(now, &value, "") {
@@ -67,6 +70,9 @@ impl Setting {
                 }
             }
             Value::Toggle(state) if facts.checked == Some(*state) => Fate::Kept,
+            // A list may use the element again for its next row, or add a complaint to this one.
+            Value::Toggle(_) if !has_its_words() => Fate::Kept,
+            Value::Toggle(_) if facts.around != self.around => Fate::Doubtful,
             // "Select all" follows the boxes that are set after it.
             Value::Toggle(_) if !is_last => Fate::Doubtful,
             Value::Toggle(_) => Fate::Undone,
@@ -94,8 +100,7 @@ pub async fn check(
     settings: &[Setting],
     mut observation: Observation,
 ) -> Result<Observation> {
-    let fates = (1..).zip(settings).map(|(nth, setting)| setting.fate(cx, nth == settings.len()));
-    let fates = join_all(fates).await;
+    let fates = join_all(settings.iter().map(|setting| setting.fate(cx))).await;
     let names_of = |wanted: Fate| {
         let those =
             settings.iter().zip(&fates).filter(|(_, fate)| fate.as_ref().ok() == Some(&wanted));

@@ -256,7 +256,9 @@ fn on_frame_event(state: &mut State, method: &str, event: FrameEvent) {
             frames.on_url_changed(&event.frame_id, event.url);
             if is_main {
                 loading.on_url_changed();
-                loading.was_posted &= event.navigation_type != "historyApi";
+                if event.navigation_type == "historyApi" {
+                    loading.was_posted = Some(false);
+                }
             } else {
                 loading.on_frame_moved();
             }

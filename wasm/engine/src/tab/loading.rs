@@ -45,8 +45,8 @@ pub struct Loading {
     /// The request for the main document.
     pub(super) page_request: String,
     pub(super) is_posting: bool,
-    /// Whether to load the document again would send a form again.
-    pub was_posted: bool,
+    /// Whether to load the document again would send a form again, if we saw it come.
+    pub was_posted: Option<bool>,
     requests: HashMap<String, Request>,
     last_request: Mark,
 }
@@ -112,7 +112,7 @@ impl Loading {
     pub(super) fn on_committed(&mut self, stage: Stage) {
         self.committed = self.tick();
         (self.moved, self.pending, self.stage) = (self.committed, None, stage);
-        self.was_posted = std::mem::take(&mut self.is_posting);
+        self.was_posted = Some(std::mem::take(&mut self.is_posting));
         // The old document's requests end without a word.
         self.requests.clear();
     }
@@ -151,7 +151,7 @@ impl Loading {
 
     /// Nothing more will be heard of what was under way.
     pub(super) fn forget(&mut self) {
-        (self.pending, self.stage) = (None, Stage::Loaded);
+        (self.pending, self.stage, self.was_posted) = (None, Stage::Loaded, None);
         self.requests.clear();
     }
 }
