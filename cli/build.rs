@@ -77,7 +77,7 @@ fn compile_wasm(out: &Path) -> Result<PathBuf> {
     require_target()?;
     let profile = if env::var("PROFILE")? == "release" { "wasm" } else { "wasm-dev" };
     // Above OUT_DIR, which differs between build and clippy, so that they share the work.
-    let target_dir = out.ancestors().nth(3).unwrap_or(out).join("extension");
+    let target_dir = out.ancestors().nth(2).unwrap_or(out).join("extension");
     let status = Command::new(env::var("CARGO")?)
         .args(["build", "--target", TARGET, "--profile", profile, "--target-dir"])
         .arg(&target_dir)

@@ -19,7 +19,10 @@ jobs:
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
+      - run: rustup default 1.100
       - run: cargo xtask dist --out dist
       - name: Keep one copy of the extension, which is the same for every system
         if: matrix.runner != 'ubuntu-22.04'

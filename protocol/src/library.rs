@@ -15,9 +15,9 @@ pub struct Library {
 impl Library {
     pub const AXE: Self = Self {
         package: "axe-core",
-        version: "4.14.1",
+        version: "4.14.2",
         script: "axe.min.js",
-        sha256: "29348999450cdf2849a8e70b7912fc2da85a849da39c0d0d5394f51d4a9ed95c",
+        sha256: "4f9b0b180ddb9182920e95d5ae9cf1c4d55b71b9ceacf1d1cf42b06b13de7e34",
     };
     pub const VITALS: Self = Self {
         package: "web-vitals",

@@ -50,7 +50,7 @@ pub fn first_column(text: &str) -> Vec<Cow<'_, str>> {
     let cell = |row| {
         let row: &str = row;
         let cell = &row[..row.len().saturating_sub(padding)];
-        let inside = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+        let inside = cell.strip_circumfix('"', '"');
         match inside.filter(|inside| !inside.replace("\"\"", "").contains('"')) {
             Some(inside) => inside.replace("\"\"", "\"").into(),
             None if cell.trim_matches([',', ';']).is_empty() => "".into(),

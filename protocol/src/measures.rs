@@ -61,7 +61,7 @@ impl Side {
             "y" => "top",
             word => word,
         };
-        let pixels = word.strip_suffix("px").unwrap_or(word).parse().ok();
+        let pixels = word.trim_suffix("px").parse().ok();
         let measure = MEASURES.into_iter().find(|measure| *measure == word).map(Self::Measure);
         measure.or(pixels.filter(|pixels: &f64| pixels.is_finite()).map(Self::Pixels))
     }

@@ -16,7 +16,7 @@ macro_rules! lettered_number {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self, Error> {
-                let digits = text.strip_prefix('@').unwrap_or(text).strip_prefix($letter);
+                let digits = text.trim_prefix('@').strip_prefix($letter);
                 let digits = digits.filter(|digits| digits.bytes().all(|b| b.is_ascii_digit()));
                 digits.and_then(|digits| digits.parse().ok()).map(Self).ok_or_else(|| {
                     Error::new(
@@ -52,9 +52,15 @@ macro_rules! lettered_number {
 
 lettered_number!(
     /// One element, for the life of its document. A session never reuses a number.
-    Ref, "e", "ref", "snapshot"
+    Ref,
+    "e",
+    "ref",
+    "snapshot"
 );
 lettered_number!(
     /// One of a session's tabs. A session never reuses a number.
-    TabId, "t", "tab", "tab list"
+    TabId,
+    "t",
+    "tab",
+    "tab list"
 );

@@ -185,9 +185,9 @@ impl Target {
 
     /// Reads what a snapshot prints: `e5`, `[ref=e5]`, `[a link](@e5)`, or an element's line.
     fn parse_printed(text: &str) -> Option<Self> {
-        let text = text.strip_prefix("- ").unwrap_or(text);
+        let text = text.trim_prefix("- ");
         let ref_in = |text: &str| text.split_once("[ref=")?.1.split_once(']')?.0.parse().ok();
-        let link = || text.strip_prefix('[')?.strip_suffix(')')?.rsplit_once("](@")?.1.parse().ok();
+        let link = || text.strip_circumfix('[', ')')?.rsplit_once("](@")?.1.parse().ok();
         let alone = || ref_in(text).filter(|reference| text == format!("[ref={reference}]"));
         if let Some(reference) = text.parse().ok().or_else(link).or_else(alone) {
             return Some(Self::Ref(reference));
@@ -204,7 +204,7 @@ impl Target {
 
     fn parse_role(text: &str) -> Result<Self> {
         let (role, name) = text.split_at(text.find('[').unwrap_or(text.len()));
-        let wording = name.strip_prefix("[name=").and_then(|name| name.strip_suffix(']'));
+        let wording = name.strip_circumfix("[name=", ']');
         let has_more = wording.is_some_and(|text| quoted(text).is_none() && text.contains("]["));
         if !is_role(role.trim()) || has_more || (wording.is_none() && !name.is_empty()) {
             return Err(malformed(format!("role={text} is not role=ROLE or role=ROLE[name=NAME]")));
@@ -267,7 +267,7 @@ impl fmt::Display for Target {
             Self::Label(wording) => write!(f, "label={wording}"),
             Self::Text(wording) => write!(f, "text={wording}"),
             Self::Attribute { name, value } => {
-                write!(f, "{}={value}", name.trim_start_matches("data-"))
+                write!(f, "{}={value}", name.trim_prefix("data-"))
             }
             Self::Nth { of, index } => write!(f, "{of} >> nth={index}"),
             Self::Near { of, text } => write!(f, "{of} >> near={text}"),

@@ -65,7 +65,7 @@ pub fn find_term(words: &[String], terms: &[&str]) -> Option<usize> {
 pub fn matches_pattern(text: &str, pattern: &str) -> bool {
     let Some((first, rest)) = pattern.split_once('*') else { return text.contains(pattern) };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    let between = text.strip_circumfix(first, last);
     let after = |text: &'_ str, part: &str| Some(text.find(part)? + part.len());
     between.is_some_and(|text| {
         middle.split('*').try_fold(0, |at, part| Some(at + after(&text[at..], part)?)).is_some()

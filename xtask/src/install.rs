@@ -1,4 +1,4 @@
-//! Installing what a machine with only rustup lacks. Each step is quick when it has nothing to do.
+//! Installing what a machine with only Rust and Node.js lacks. Each step is quick when it has nothing to do.
 
 use crate::run::{Failure, Result, Run, command, root};
 use std::env;
@@ -15,7 +15,6 @@ const FONTS: &[Need] = &[
     ("/usr/share/fonts/truetype/dejavu", "fonts-dejavu-core"),
 ];
 const DISPLAY: &[Need] = &[("Xvfb", "xvfb")];
-const NODE: &[Need] = &[("node", "nodejs"), ("npm", "npm")];
 const ZIP: &[Need] = &[("zip", "zip")];
 const TEST_TOOLS: &[Need] = &[
     ("unzip", "unzip"),
@@ -70,7 +69,7 @@ pub fn test_browser() -> Result {
 }
 
 pub fn test_tools() -> Result {
-    debian_packages(&[BROWSER, FONTS, DISPLAY, NODE, ZIP, TEST_TOOLS])
+    debian_packages(&[BROWSER, FONTS, DISPLAY, ZIP, TEST_TOOLS])
 }
 
 pub fn php_apps() -> Result {
@@ -90,9 +89,9 @@ pub fn conda_package(package: &str, folder: &Path) -> Result {
     create.arg(folder).arg(package).run()
 }
 
-/// macOS and Windows come with an archiver, and Node is the user's to install there.
+/// macOS and Windows come with an archiver.
 pub fn packing_tools() -> Result {
-    if cfg!(target_os = "linux") { debian_packages(&[NODE, ZIP]) } else { Ok(()) }
+    if cfg!(target_os = "linux") { debian_packages(&[ZIP]) } else { Ok(()) }
 }
 
 pub fn rust_targets(targets: &[&str]) -> Result {
@@ -116,12 +115,15 @@ pub fn rust_linters() -> Result {
 
 /// Installs what the folder's lock file names, unless that very lock file is installed already.
 pub fn npm_packages(folder: &str) -> Result {
-    debian_packages(&[NODE])?;
+    if !is_present("npm") {
+        let advice = "Install it from nodejs.org, since Debian's is too old, and try again.";
+        return Err(Failure::Missing { what: "Node.js 26".to_owned(), advice: advice.to_owned() });
+    }
     let folder = root().join(folder);
     let (lock, installed) =
         (folder.join("package-lock.json"), folder.join("node_modules/.installed-lock.json"));
     if std::fs::read(&installed).ok() != std::fs::read(&lock).ok() {
-        command("npm ci --loglevel=error").current_dir(&folder).run()?;
+        command("npm ci --engine-strict --loglevel=error").current_dir(&folder).run()?;
         // Without the copy, the next run only installs again.
         std::fs::copy(lock, installed).ok();
     }

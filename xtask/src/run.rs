@@ -107,7 +107,7 @@ impl Run for Command {
 
     fn read(&mut self) -> Option<String> {
         let output = self.stderr(Stdio::null()).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        output.status.success().then(|| String::from_utf8_lossy_owned(output.stdout))
     }
 }
 

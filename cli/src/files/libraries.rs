@@ -27,7 +27,7 @@ pub fn library_source(home: &Home, library: Library) -> Result<String> {
     run(npm, &[&["pack", &library.to_string()][..], &flags].concat())?;
     let archive = format!("{}-{}.tgz", library.package, library.version);
     let source = run("tar", &["-xzOf", &archive, &format!("package/{}", library.script)])?;
-    let source = String::from_utf8_lossy(&source).into_owned();
+    let source = String::from_utf8_lossy_owned(source);
     if !library.is(&source) {
         let message = format!("the {library} that npm gave does not have the pinned checksum");
         return Err(Error::new(Code::Io, message, "Check which registry npm uses."));

@@ -12,9 +12,7 @@ use tabwire_protocol::{Command, Target};
 pub fn entered(verb: &Verb) -> Vec<String> {
     match verb {
         Verb::Browser(command) => entered_by(command),
-        Verb::Tool(Tool::Find(find)) => {
-            find.command().map(|it| entered_by(&it)).unwrap_or_default()
-        }
+        Verb::Tool(Tool::Find(find)) => find.command().map_or_default(|it| entered_by(&it)),
         Verb::Tool(_) => Vec::new(),
     }
 }

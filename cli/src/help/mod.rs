@@ -50,7 +50,7 @@ pub fn grammar() -> Command {
     // The overview lists the global flags once, which keeps each command's own help short.
     let grammar = Invocation::command().override_help(overview()).mut_args(|flag| flag.hide(true));
     grammar.mut_subcommands(|command| {
-        let examples = row_of(&command).map(|row| row.examples).unwrap_or_default();
+        let examples = row_of(&command).map_or_default(|row| row.examples);
         let examples: String = examples.iter().map(|line| format!("  {line}\n")).collect();
         command
             .after_help(format!("Examples:\n{examples}\nGlobal flags are under `tabwire --help`."))

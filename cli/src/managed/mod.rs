@@ -227,7 +227,7 @@ fn lock_as_keeper(home: &Home) -> Result<Option<File>> {
 /// Quotes the end of the browser's log, which usually has the cause.
 fn failed(home: &Home, what_happened: &str) -> Error {
     let path = log_file(home);
-    let log = String::from_utf8_lossy(&fs::read(&path).unwrap_or_default()).into_owned();
+    let log = String::from_utf8_lossy_owned(fs::read(&path).unwrap_or_default());
     // Chrome complains without end about a missing desktop bus, which is never the cause.
     let lines = log.lines().filter(|line| !line.contains(":dbus/"));
     let lines: Vec<_> = lines.map(|line| tabwire_protocol::text::inline(line, 200)).collect();

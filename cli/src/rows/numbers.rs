@@ -55,7 +55,7 @@ pub fn is_bare(text: &str) -> bool {
 
 /// Whether its digits would not survive being a number, as a postcode's or a card's would not.
 pub fn is_a_code(text: &str) -> bool {
-    let digits = text.strip_prefix('+').unwrap_or(text);
+    let digits = text.trim_prefix('+');
     let has_lead =
         text.starts_with('0') && text.len() > 1 || text.starts_with('+') && text.len() > 8;
     digits.bytes().all(|byte| byte.is_ascii_digit()) && (has_lead || text.len() > MOST_DIGITS)

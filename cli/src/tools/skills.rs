@@ -97,7 +97,7 @@ fn title(text: &str) -> &str {
 
 fn find(topic: &str) -> Result<&'static str> {
     // The pages link to each other by file name.
-    let wanted = topic.trim_end_matches(".md");
+    let wanted = topic.trim_suffix(".md");
     let found = topics().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
     found.map(|(_, text)| text).ok_or_else(|| {
         let names: Vec<_> = topics().map(|(name, _)| name).collect();

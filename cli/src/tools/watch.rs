@@ -136,7 +136,7 @@ impl Watch {
 
     /// Changes are found in text, whatever form they are printed in.
     fn step(&self, words: &[String], outer: &Globals) -> Result<Step> {
-        let words = words.strip_prefix(&["tabwire".to_owned()]).unwrap_or(words);
+        let words = words.trim_prefix(&["tabwire".to_owned()]);
         Parser { outer: Globals { json: false, ..outer.clone() }, stdin_is_taken: true }.any(words)
     }
 

@@ -309,7 +309,7 @@ impl fmt::Display for Fetched {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let body = self.body.as_deref().unwrap_or_default();
         // The CLI ends the last line.
-        f.write_str(body.strip_suffix('\n').unwrap_or(body))
+        f.write_str(body.trim_suffix('\n'))
     }
 }
 

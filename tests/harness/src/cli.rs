@@ -210,7 +210,7 @@ impl Outcome {
     #[track_caller]
     pub fn ok(&self) -> String {
         assert!(self.status == 0, "should have succeeded: {self}");
-        self.stdout.strip_suffix('\n').unwrap_or(&self.stdout).to_owned()
+        self.stdout.trim_suffix('\n').to_owned()
     }
 
     /// Panics unless the command failed in an orderly way: a crash is not a refusal.

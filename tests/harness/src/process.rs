@@ -40,7 +40,7 @@ impl Guarded {
     }
 
     pub fn log(&self) -> String {
-        String::from_utf8_lossy(&fs::read(&self.log).unwrap_or_default()).into_owned()
+        String::from_utf8_lossy_owned(fs::read(&self.log).unwrap_or_default())
     }
 
     pub fn has_ended(&self) -> bool {

@@ -185,7 +185,7 @@ impl Message {
     /// What was thrown, masked and without its stack.
     pub fn headline(&self) -> String {
         let text = self.entry(false).text;
-        let thrown = text.strip_prefix("Uncaught").unwrap_or(&text);
+        let thrown = text.trim_prefix("Uncaught");
         thrown.trim_start_matches(" (in promise)").trim_start().to_owned()
     }
 

@@ -68,7 +68,7 @@ fn request(exchange: &Exchange, disclosure: Disclosure, version: &str) -> Value 
     let pairs = |url: Url| {
         url.query_pairs().map(|(name, value)| json!({ "name": name, "value": value })).collect()
     };
-    let query: Vec<_> = Url::parse(&url).map(pairs).unwrap_or_default();
+    let query: Vec<_> = Url::parse(&url).map_or_default(pairs);
     let unknown = if sent.has_post_data { -1 } else { 0 };
     let mut request = json!({
         "method": sent.method,

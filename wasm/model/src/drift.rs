@@ -98,7 +98,7 @@ fn bare(word: &str) -> &str {
 }
 
 fn is_small_number(word: &str) -> bool {
-    let digits = word.strip_suffix('+').unwrap_or(word);
+    let digits = word.trim_suffix('+');
     (1..=3).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 

@@ -77,10 +77,7 @@ impl Meaning {
     pub fn refreshed(&self, node: Node) -> Self {
         let surroundings = self.surroundings.as_ref().map(|known| {
             let setting = known.settings(node).next();
-            Surroundings {
-                texts: setting.map(|setting| texts(node, setting)).unwrap_or_default(),
-                ..*known
-            }
+            Surroundings { texts: setting.map_or_default(|setting| texts(node, setting)), ..*known }
         });
         let clue = node.clue().map(str::to_owned);
         // A reading of one part has no layout, and so knows of no pane.
@@ -101,7 +98,7 @@ impl Meaning {
 
     fn worded(&self, reference: Option<Ref>, caption_chars: usize) -> String {
         let around = self.surroundings.as_ref().filter(|_| caption_chars > 0);
-        let caption = around.map(|known| text::tidy(&known.texts)).unwrap_or_default();
+        let caption = around.map_or_default(|known| text::tidy(&known.texts));
         let caption = crate::twins::join(
             self.clue.as_deref().unwrap_or(""),
             &shorten(&caption, caption_chars),

@@ -224,11 +224,7 @@ impl Tree {
     fn silence_native_content(&mut self, index: usize) {
         let node = self.node(index);
         if node.role().is_pressed() || node.role() == Role::Combobox {
-            let said = format!(
-                "{} {}",
-                node.name(),
-                node.value().map(Value::to_string).unwrap_or_default()
-            );
+            let said = format!("{} {}", node.name(), node.value().map_or_default(Value::to_string));
             let repeats =
                 node.descendants().take(256).filter(|inner| said.contains(inner.name().trim()));
             let repeats: Vec<_> = repeats.map(Node::index).collect();

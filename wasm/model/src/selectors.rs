@@ -31,7 +31,7 @@ pub fn candidates(
 
 /// Whether a person seems to have chosen it. Frameworks number theirs, or hash them.
 fn is_chosen(name: &str) -> bool {
-    let stem = name.strip_suffix(|last: char| last.is_ascii_digit()).unwrap_or(name);
+    let stem = name.trim_suffix(|last: char| last.is_ascii_digit());
     let is_letter = |c: char| c.is_ascii_alphabetic();
     let is_plain = stem.chars().all(|c| is_letter(c) || "-_".contains(c));
     is_plain && stem.starts_with(is_letter) && stem.ends_with(is_letter)

@@ -30,7 +30,7 @@ pub fn draw(view: &View) {
 
 fn session(session: &SessionView) -> Tag {
     let doing = session.doing.as_ref().map_or("idle".to_owned(), |verb| format!("running {verb}"));
-    let place = session.site.as_ref().map(|site| format!(" on {site}")).unwrap_or_default();
+    let place = session.site.as_ref().map_or_default(|site| format!(" on {site}"));
     let remark = format!("{doing}{place} · {}", count(session.tabs, "tab"));
     let show = session.tab.map(|tab| {
         let label = format!("Show the tab of {}", session.name);

@@ -57,7 +57,7 @@ fn period(field: &str) -> Result<Millis> {
 }
 
 fn typed(field: &str) -> String {
-    control::<HtmlInputElement>(field).map(|field| field.value()).unwrap_or_default()
+    control::<HtmlInputElement>(field).map_or_default(|field| field.value())
 }
 
 fn set(field: &str, text: &str) {

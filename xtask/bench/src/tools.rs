@@ -92,7 +92,7 @@ impl<'a> Tool<'a> {
         let output = command.output().expect("start the tool");
         let took = start.elapsed();
         // An agent pays for both streams.
-        let reply = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let reply = String::from_utf8_lossy_owned([output.stdout, output.stderr].concat());
         let arguments: Vec<_> = command.get_args().collect();
         assert!(output.status.success(), "{:?} {arguments:?} failed: {reply}", self.program);
         Run { took, reply }

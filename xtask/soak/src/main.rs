@@ -74,7 +74,7 @@ fn soak(rig: &Rig, options: &Options) -> Vec<String> {
         thread::scope(|scope| {
             for agent in &mut agents {
                 let take_one = || {
-                    sent.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| {
+                    sent.try_update(Ordering::Relaxed, Ordering::Relaxed, |n| {
                         (n < total).then_some(n + 1)
                     })
                 };

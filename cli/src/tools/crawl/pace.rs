@@ -23,7 +23,7 @@ impl Pace {
     }
 
     pub fn on_ordered(&mut self, visit: VisitId, gap: Duration) {
-        self.leaving = Some((visit, gap)).filter(|_| !gap.is_zero());
+        self.leaving = (!gap.is_zero()).then_some((visit, gap));
     }
 
     /// Any news of a visit means that its request has left, or never will.

@@ -138,9 +138,7 @@ impl Sheet {
 
 fn parse(text: &str) -> Result<Vec<Url>> {
     let mut doubtful = None;
-    for separator in
-        [b'\t', b';', b',', b'|'].into_iter().filter(|byte| text.as_bytes().contains(byte))
-    {
+    for separator in b"\t;,|".iter().copied().filter(|byte| text.as_bytes().contains(byte)) {
         let sheet = Sheet::of(text, separator);
         if sheet.has_columns(text, separator) {
             return urls_of(&sheet);

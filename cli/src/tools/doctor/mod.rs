@@ -157,11 +157,11 @@ fn broken_files(home: &Home, installation: &Installation) -> Result<Vec<Problem>
 }
 
 fn is_runnable(program: &std::path::Path) -> bool {
-    #[cfg(unix)]
-    return fs::metadata(program)
-        .is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o100 != 0);
-    #[cfg(windows)]
-    return program.is_file();
+    cfg_select! {
+        unix => fs::metadata(program)
+            .is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o100 != 0),
+        windows => program.is_file(),
+    }
 }
 
 fn manifest_problem(home: &Home, place: &Registration, wanted: &HostManifest) -> Option<Problem> {

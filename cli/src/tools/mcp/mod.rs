@@ -184,7 +184,7 @@ fn run(parsed: Parsed, client: &mut Client) -> Result<Report> {
 }
 
 fn result(status: u8, Shown { text, images }: Shown) -> CallToolResult {
-    let text = ContentBlock::text(text.strip_suffix('\n').unwrap_or(&text));
+    let text = ContentBlock::text(text.trim_suffix('\n'));
     let images = images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime));
     let content = [text].into_iter().chain(images).collect();
     if status == 0 { CallToolResult::success(content) } else { CallToolResult::error(content) }

@@ -14,7 +14,7 @@ pub fn of_call(tool: &Command, mut given: JsonObject) -> Result<Vec<String>> {
     given.retain(|_, value| !value.is_null());
     let action = tool.has_subcommands().then(|| given.remove(chooser(tool))).flatten();
     let (mut form, mut words) = (tool, vec![tool.get_name().to_owned()]);
-    for step in action.as_ref().map(text).unwrap_or_default().split_whitespace() {
+    for step in action.as_ref().map_or_default(text).split_whitespace() {
         let outer = named(form).into_iter().filter(|(_, argument)| !argument.is_global_set());
         words.extend(flags(outer, &mut given)?);
         form = form.find_subcommand(step).ok_or_else(|| {

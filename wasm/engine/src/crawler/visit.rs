@@ -15,6 +15,7 @@ use futures_util::future::{FutureExt, LocalBoxFuture};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::json;
+use std::mem::DropGuard;
 use std::rc::Rc;
 use tabwire_consent::Place;
 use tabwire_model::download;
@@ -89,7 +90,7 @@ impl<'a> Walk<'a> {
         grants::require_destination(self.cx, &url).await?;
         activity::did(self.cx, "crawl", Place::of(url.as_str()).site());
         let _hold = self.tab.hold();
-        let _fresh = self.visit.is_fresh.then(|| Uncached::begin(self.tab));
+        let _fresh = self.visit.is_fresh.then(|| uncached(self.tab));
         let (sender, mut documents) = mpsc::unbounded();
         self.tab.update(|state| state.visit = Some(sender));
 
@@ -255,7 +256,7 @@ impl<'a> Walk<'a> {
             bytes.extend(chunk);
         }
         bytes.truncate(most_bytes);
-        Ok(Arrival::Source(String::from_utf8_lossy(&bytes).into_owned()))
+        Ok(Arrival::Source(String::from_utf8_lossy_owned(bytes)))
     }
 }
 
@@ -266,20 +267,11 @@ enum Next<'a> {
     Wait,
 }
 
-/// While this lives, the tab does without the browser's cache.
-struct Uncached<'a>(&'a Tab);
-
-impl<'a> Uncached<'a> {
-    fn begin(tab: &'a Tab) -> Self {
-        tab.tell(None, "Network.setCacheDisabled", &json!({ "cacheDisabled": true }));
-        Self(tab)
-    }
-}
-
-impl Drop for Uncached<'_> {
-    fn drop(&mut self) {
-        self.0.tell(None, "Network.setCacheDisabled", &json!({ "cacheDisabled": false }));
-    }
+/// While the result lives, the tab does without the browser's cache.
+fn uncached(tab: &Tab) -> impl Sized {
+    let disable = |on| tab.tell(None, "Network.setCacheDisabled", &json!({ "cacheDisabled": on }));
+    disable(true);
+    DropGuard::new(false, disable)
 }
 
 /// Chrome tries https first, and escapes a few characters in its own way.

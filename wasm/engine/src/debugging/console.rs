@@ -23,7 +23,7 @@ pub fn add(tab: &Rc<Tab>, target: &Option<String>, message: Option<Message>) {
     let state = tab.state();
     let world =
         state.frames.worlds.iter().find(|it| it.target == *target && Some(it.id) == message.world);
-    message.origin = world.map(|world| world.origin.clone()).unwrap_or_default();
+    message.origin = world.map_or_default(|world| world.origin.clone());
     // A replay comes before the frames are known, so its site's own grant has to speak for it.
     let is_early = world.is_some_and(|world| state.frames.get(&world.frame).is_none());
     let site = || format!("{}/", message.origin);

@@ -8,6 +8,7 @@ use crate::context::Context;
 use crate::grants;
 use crate::tab::Tab;
 use base64::prelude::*;
+use std::mem::DropGuard;
 use std::rc::Rc;
 use tabwire_protocol::commands::files::{Download, DownloadList, DownloadState, Downloads};
 use tabwire_protocol::{Behaviour, Code, Error, File, Handler, Millis, Observation, Result, text};
@@ -21,30 +22,21 @@ const BEGINNING: Millis = Millis(10_000);
 const SILENCE: Millis = Behaviour::NAVIGATE.patience;
 const POLL: Millis = Millis(5);
 
-/// While this lives, replies do not name downloads, since the command will, and the tab saves even
-/// a file that Chrome would show.
-struct Awaiting<'a>(&'a Ledger, &'a Tab);
-
-impl<'a> Awaiting<'a> {
-    fn begin(ledger: &'a Ledger, tab: &'a Tab) -> Self {
-        ledger.is_awaited.set(true);
-        tab.update(|state| state.files.saves_shown_files = true);
-        Self(ledger, tab)
-    }
-}
-
-impl Drop for Awaiting<'_> {
-    fn drop(&mut self) {
-        self.0.is_awaited.set(false);
-        self.1.update(|state| state.files.saves_shown_files = false);
-    }
+/// While the result lives, replies do not name downloads, since the command will, and the tab saves
+/// even a file that Chrome would show.
+fn awaiting(ledger: &Ledger, tab: &Tab) -> impl Sized {
+    let set_awaited = |on| {
+        ledger.is_awaited.set(on);
+        tab.update(|state| state.files.saves_shown_files = on);
+    };
+    set_awaited(true);
+    DropGuard::new(false, set_awaited)
 }
 
 impl Handler<Download> for Context {
     async fn handle(&self, command: Download) -> Result<Observation> {
         let (tab, ledger) = (self.tab().await?, &self.session.downloads);
-        let (_hold, _awaiting, before) =
-            (Hold::new(&tab), Awaiting::begin(ledger, &tab), ledger.begun());
+        let (_hold, _awaiting, before) = (Hold::new(&tab), awaiting(ledger, &tab), ledger.begun());
         let mut observation = actions::perform_on(self, &command.target, async |watch, subject| {
             let caveat = actions::click(self, watch, subject, Stroke::PLAIN).await?;
             Ok(format!("clicked {}{caveat}", subject.name))

@@ -8,10 +8,9 @@ use crate::context::Context;
 use crate::frame::Element;
 use crate::grants;
 use crate::observe::Watch;
-use crate::tab::Tab;
 use futures_util::future::try_join_all;
 use serde::Deserialize;
-use std::rc::Rc;
+use std::mem::DropGuard;
 use tabwire_protocol::commands::files::Upload;
 use tabwire_protocol::{Code, Error, File, Handler, Level, Millis, Observation, Result, text};
 
@@ -65,15 +64,6 @@ impl Handler<Upload> for Context {
     }
 }
 
-/// While this lives, a chooser that opens is `upload`'s to answer.
-struct Awaiting<'a>(&'a Rc<Tab>);
-
-impl Drop for Awaiting<'_> {
-    fn drop(&mut self) {
-        self.0.update(|state| state.files.chooser.is_awaited = false);
-    }
-}
-
 /// Clicks, and gives the input whose chooser that opened.
 async fn open_chooser(
     cx: &Context,
@@ -85,7 +75,8 @@ async fn open_chooser(
         state.files.chooser.is_awaited = true;
         state.files.chooser.opened
     });
-    let _awaiting = Awaiting(tab);
+    let _awaiting =
+        DropGuard::new(tab, |tab| tab.update(|state| state.files.chooser.is_awaited = false));
     actions::click(cx, watch, subject, Stroke::PLAIN).await?;
     cx.allow(Millis(OPENING.0 + cx.patience().0));
     let opens = tab.until(|state| (state.files.chooser.opened > before).then_some(()));

@@ -189,8 +189,7 @@ pub fn on_event(tab: &Tab, method: &str, params: &Payload) {
             }
             "javascriptDialogOpening" if is_heard => {
                 let may_read = grants::holds_at(tab, &event.url, Level::Read);
-                recording.question =
-                    Some(event.message).filter(|_| may_read && event.kind != "alert");
+                recording.question = (may_read && event.kind != "alert").then_some(event.message);
             }
             "javascriptDialogClosed" => {
                 let Some(question) = recording.question.take() else { return };

@@ -128,7 +128,7 @@ impl Transcript {
             Some(same) => same,
             None => Subject {
                 element,
-                name: node.map(|node| node.name().to_owned()).unwrap_or_default(),
+                name: node.map_or_default(|node| node.name().to_owned()),
                 target: node.and_then(Node::lasting_target),
                 has_focus,
             },

@@ -55,7 +55,7 @@ impl Writer<'_> {
             (Some(_), _) | (_, Target::Ref(_)) => Phrase::new("fill", [field, text]),
             (None, _) => {
                 let label = target.to_string();
-                let label = label.strip_prefix("label=").unwrap_or(&label);
+                let label = label.trim_prefix("label=");
                 let phrase = Phrase::new("form", [text]).under(&self.doing.options);
                 return deed_of(&phrase, |part| match part {
                     Part::Plain(flag) => Ok(flag.as_str().into()),

@@ -85,9 +85,9 @@ impl Relay {
         pin_context(page, &target, method, &mut params)?;
 
         let closed = || from_chrome("Target closed");
-        self.keeps(page).then_some(()).ok_or_else(closed)?;
+        self.keeps(page).ok_or_else(closed)?;
         let answer = page.tab.send_raw::<Value>(target.clone(), method, &params).await;
-        self.keeps(page).then_some(()).ok_or_else(closed)?;
+        self.keeps(page).ok_or_else(closed)?;
         let mut result = answer.map_err(|error| from_chrome(error.to_string()))?;
         match method {
             "Runtime.enable" => self.replay_contexts(page, &target),

@@ -46,7 +46,7 @@ pub(crate) fn describe(
     let start = out.len();
     let mut arrival = Arrival::at(&outline, lead_with_messages(&outline, budget / 3, viewer, out));
     let before = before.filter(|_| !arrival.menus.is_empty()).map(Outline::usable);
-    let seen = before.map(|before| Seen::on(&before)).unwrap_or_default();
+    let seen = before.map_or_default(|before| Seen::on(&before));
     let folds = arrival.fold(&seen, budget / 8, viewer);
     let left = budget.saturating_sub(out.len() - start + remarks.len() + folds);
     arrival.print(&arrival.choose(left, viewer), viewer, out);

@@ -217,7 +217,7 @@ impl<'t> Comparison<'t> {
             out.push_str("now on screen:\n");
             arrival::describe(
                 self.new.tree,
-                Some(self.old.tree).filter(|_| !is_unveiled),
+                (!is_unveiled).then_some(self.old.tree),
                 budget.saturating_sub(out.len() - start),
                 viewer,
                 out,

@@ -1,8 +1,8 @@
 //! Pairs the lines of two outlines, in time that grows with their length and not with how much
 //! they differ.
 
+use crate::ElementId;
 use crate::outline::{Kind, Line, Outline};
-use crate::{ElementId, Node};
 use foldhash::HashMap;
 use std::hash::Hash;
 
@@ -44,8 +44,7 @@ impl Pairing {
             .pair_by(old, new, |outline, line| Some((anchor(outline, line), outline.text(line))));
         // An element that was replaced by its equal is no change, and its ref follows it.
         pairing.pair_by(old, new, |outline, line| {
-            let caption =
-                Some(outline.node(line)).filter(|_| line.kind == Kind::Thing).map(Node::caption);
+            let caption = (line.kind == Kind::Thing).then(|| outline.node(line).caption());
             Some((line.kind, outline.text(line), caption))
         });
         pairing.pair_by(old, new, |outline, line| {

@@ -359,5 +359,5 @@ fn write_details(out: &mut String, details: &Details) {
 
 /// What stands between a node's ref and its states.
 pub(crate) fn level_label(node: Node) -> String {
-    node.level().map(|level| format!(" [level={level}]")).unwrap_or_default()
+    node.level().map_or_default(|level| format!(" [level={level}]"))
 }

@@ -15,7 +15,7 @@ pub fn facts(markup: &str) -> String {
     let mut records = vec!["V1000 800".to_owned(), "<bbody".to_owned()];
     let mut is_preformatted = false;
     for token in tokens.find_iter(&unfold(markup)).map(|token| token.as_str()) {
-        let Some(tag) = token.strip_prefix('<').and_then(|tag| tag.strip_suffix('>')) else {
+        let Some(tag) = token.strip_circumfix('<', '>') else {
             records.push(format!(
                 "{}{}",
                 if is_preformatted { '~' } else { '\'' },

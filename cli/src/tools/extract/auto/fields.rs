@@ -82,7 +82,7 @@ pub fn shared_by(tree: &Tree<'_>, members: &[usize]) -> Fields {
     );
     let written = names.iter().zip(&slots).map(|(name, ((way, attribute), parts))| {
         let kind = if parts.len() > holders(parts) { ":list" } else { "" };
-        let attribute = attribute.map(|name| format!("@{name}")).unwrap_or_default();
+        let attribute = attribute.map_or_default(|name| format!("@{name}"));
         format!(
             "{}{kind}={}{attribute}",
             name.replace(' ', "_"),
