@@ -42,6 +42,21 @@ fn a_drag_ends_at_the_middle_of_a_target_that_it_already_overlaps() {
 }
 
 #[test]
+fn a_drag_names_what_came_to_cover_its_target() {
+    let t = rig!();
+    t.page(
+        "<style>div { position: absolute; top: 0; width: 40px; height: 40px }</style>
+         <div id=from style='left: 0' onmousedown='toast.hidden = false'></div>
+         <div id=to style='left: 200px'></div>
+         <div id=toast style='left: 150px; width: 200px' hidden>Saved</div>
+         <script>onmouseup = e => record(e.target.id)</script>",
+    );
+    let reply = t.ok("drag #from #to");
+    assert_eq!(t.recorded(), ["toast"]);
+    assert_has!(reply, r#"it is where it was, and by then #to is covered by div#toast "Saved""#);
+}
+
+#[test]
 fn scrolls_the_pane_that_holds_the_content() {
     let t = rig!();
     t.page(

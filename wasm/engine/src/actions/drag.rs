@@ -28,6 +28,14 @@ struct End {
     name: String,
 }
 
+/// Where a drag lets go.
+struct Release {
+    point: Point,
+    /// Why the pointer may not reach the far end there. It is no reason to stop, since a drag's
+    /// own ghost or shield looks the same.
+    obstacle: Option<Error>,
+}
+
 impl End {
     async fn find(cx: &Context, spot: &Spot) -> Result<Self> {
         match spot {
@@ -50,21 +58,28 @@ impl End {
 
     /// Where to let go, coming from the other end. Aiming there may have scrolled this one
     /// away, and what is being dragged may well cover it.
-    async fn drop_point(&self, cx: &Context, from: &Self) -> Point {
-        let Some(subject) = &self.subject else { return self.point };
+    async fn release(&self, cx: &Context, from: &Self) -> Release {
+        let as_first_aimed = Release { point: self.point, obstacle: None };
+        let Some(subject) = &self.subject else { return as_first_aimed };
         let aim = aim::at(cx, subject).await;
-        let Some(Rect { x, y, width, height }) = self.place().await else { return self.point };
+        let Some(Rect { x, y, width, height }) = self.place().await else { return as_first_aimed };
         let middle = Point { x: x + width / 2.0, y: y + height / 2.0 };
         let hides_middle = from.place().await.is_some_and(|load| {
             (load.x..load.x + load.width).contains(&middle.x)
                 && (load.y..load.y + load.height).contains(&middle.y)
         });
-        let at = aim.ok().filter(|_| !hides_middle).map_or(middle, |aim| aim.point);
+        let (at, obstacle) = match aim {
+            _ if hides_middle => (middle, None),
+            Ok(aim) => (aim.point, None),
+            Err(obstacle) => (middle, Some(obstacle)),
+        };
         let past = |start: f64, end: f64, size: f64| {
             let most = FOLLOW_THROUGH.min(size / 6.0);
             end + (end - start).clamp(-most, most)
         };
-        Point { x: past(from.point.x, at.x, width), y: past(from.point.y, at.y, height) }
+        let point =
+            Point { x: past(from.point.x, at.x, width), y: past(from.point.y, at.y, height) };
+        Release { point, obstacle }
     }
 }
 
@@ -90,15 +105,19 @@ impl Handler<Drag> for Context {
             intercept(false);
             let released = pointer.release(Button::Left, 1).await;
             let was_dropped = tab.update(|state| state.dragged.take()).is_some();
-            let is_answering = despite_its_effect(carried.and(released))?.is_some();
-            let mut caveat = "";
-            if is_answering && !was_dropped && origin.is_some() {
+            let answer = despite_its_effect(carried.and_then(|end| released.map(|_| end)))?;
+            let mut caveat = String::new();
+            if let Some(Release { obstacle, .. }) = answer
+                && !was_dropped
+                && origin.is_some()
+            {
                 let place = async {
                     tab.main_frame().probe::<()>("drawn", ()).await?;
                     Ok(from.place().await)
                 };
                 if watch.unless_leaving(place).await.is_ok_and(|now| now == origin) {
-                    caveat = " (unverified: it is where it was)";
+                    let why = obstacle.map_or_default(|it| format!(", and by then {}", it.message));
+                    caveat = format!(" (unverified: it is where it was{why})");
                 }
             }
             Ok(format!("dragged {} to {}{caveat}", from.name, to.name))
@@ -129,7 +148,13 @@ async fn pick_up(cx: &Context, watch: &Watch<'_>, pointer: &Pointer, from: &End)
     guards.disarm().await.map(drop)
 }
 
-async fn carry(cx: &Context, tab: &Rc<Tab>, pointer: &Pointer, from: &End, to: &End) -> Result<()> {
+async fn carry(
+    cx: &Context,
+    tab: &Rc<Tab>,
+    pointer: &Pointer,
+    from: &End,
+    to: &End,
+) -> Result<Release> {
     let start = from.point;
     let go = async |point: Point| {
         let dragged = tab.state().dragged.clone();
@@ -146,7 +171,8 @@ async fn carry(cx: &Context, tab: &Rc<Tab>, pointer: &Pointer, from: &End, to: &
     for nudge in [away / 2.0, away] {
         go(Point { x: start.x + nudge.abs(), y: start.y + nudge }).await?;
     }
-    let end = to.drop_point(cx, from).await;
+    let release = to.release(cx, from).await;
+    let end = release.point;
     let mut has_entered = false;
     for step in 1..=STEPS + 1 {
         let share = f64::from(step.min(STEPS)) / f64::from(STEPS);
@@ -161,12 +187,12 @@ async fn carry(cx: &Context, tab: &Rc<Tab>, pointer: &Pointer, from: &End, to: &
         }
         go(point).await?;
     }
-    let Some(data) = tab.state().dragged.clone() else { return Ok(()) };
+    let Some(data) = tab.state().dragged.clone() else { return Ok(release) };
     let frame = to.subject.as_ref().map_or_else(|| tab.main_frame(), |to| to.element.frame.clone());
     frame.probe::<()>("awaitDrop", ()).await?;
     send_drag(tab, "drop", end, &data).await?;
     if frame.probe("wasDropped", ()).await? {
-        return Ok(());
+        return Ok(release);
     }
     let message = format!("{} did not accept the drop", to.name);
     Err(Error::new(Code::Rejected, message, "Drag it to a place that takes it."))
