@@ -1,73 +1,80 @@
-//! The same calls through each way in: a process apiece, one `batch`, and the MCP server.
+//! The ways into a tool: a process for each command, one `batch`, and its MCP server.
 
-use crate::tools::Tool;
+use crate::tools::{Run, Side, Tool};
+use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
-use std::time::{Duration, Instant};
-use tabwire_harness::{Value, json};
+use std::time::Instant;
+use tabwire_harness::{Line, Value, json};
 
-/// How many times each run makes its call.
-const CALLS: u32 = 20;
-
-const PAGE: &str = "<title>Doors</title><input id=field>\
-    <button onclick='document.querySelector(`p`).textContent = `Pressed ${++window.presses}`'>Go</button>\
-    <p></p><script>window.presses = 0</script>";
-
-pub fn markdown(tool: &Tool, runs: u32) -> String {
-    tool.rig.serve("/doors", PAGE);
-    tool.run(["open", &tool.url("/doors")]);
-    let mut server = Server::start(tool);
-    let calls = [
-        ("get title", json!({ "action": "title" }), "Doors"),
-        ("snapshot", json!({}), "button \"Go\""),
-        ("fill #field lamp", json!({ "target": "#field", "text": "lamp" }), "filled"),
-        ("click button", json!({ "target": "button" }), "Pressed"),
-    ];
-    let mut table = format!(
-        "\n### One call, by each way in (the mean of {CALLS} in a row)\n\n\
-         | Call | A process each, ms | In one `batch`, ms | Over MCP, ms |\n|---|--:|--:|--:|\n"
-    );
-    for (line, arguments, proof) in calls {
-        let name = line.split(' ').next().unwrap_or_default();
-        let call = json!({ "name": name, "arguments": arguments });
-        let batch = [vec!["batch"], vec![line; CALLS as usize]].concat();
-        let mut timed: [Vec<Duration>; 3] = Default::default();
-        for turn in 0..runs as usize * 3 {
-            // Each round starts with another way.
-            let way = (turn + turn / 3) % 3;
-            let start = Instant::now();
-            let replies: String = match way {
-                0 => (0..CALLS).map(|_| tool.run(line).reply).collect(),
-                1 => tool.run(&batch).reply,
-                _ => (0..CALLS).map(|_| server.call(&call)).collect(),
-            };
-            timed[way].push(start.elapsed() / CALLS);
-            assert!(replies.matches(proof).count() >= CALLS as usize, "{line}: {replies:.2000}");
-        }
-        let [process, batch, mcp] = timed.map(|mut runs| {
-            runs.sort();
-            runs[runs.len() / 2].as_secs_f64() * 1e3
-        });
-        table += &format!("| `{line}` | {process:.1} | {batch:.1} | {mcp:.1} |\n");
-    }
-    assert_eq!(tool.judge("presses"), runs * 3 * CALLS);
-    table
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Door {
+    Process,
+    Batch,
+    Mcp,
 }
 
-/// `tabwire mcp`, in the session that the other ways use.
+impl Door {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Process => "a process",
+            Self::Batch => "`batch`",
+            Self::Mcp => "MCP",
+        }
+    }
+
+    /// How many times one run does its job. A batch of one would only be a process.
+    pub fn rounds(self) -> u32 {
+        if self == Self::Batch { 5 } else { 1 }
+    }
+}
+
+/// A tool, with its MCP server running in the same session.
+pub struct Doors<'a> {
+    pub tool: &'a Tool<'a>,
+    server: RefCell<Server>,
+}
+
+impl<'a> Doors<'a> {
+    pub fn open(tool: &'a Tool) -> Self {
+        Self { tool, server: Server::start(tool).into() }
+    }
+
+    /// Runs the lines in order, `door.rounds()` times over, and gives the time of one round.
+    pub fn run(&self, door: Door, lines: &[String]) -> Run {
+        let one_by_one = |run: &dyn Fn(&String) -> Run| lines.iter().map(run).sum();
+        match door {
+            Door::Process => one_by_one(&|line| self.tool.run(line)),
+            Door::Mcp => one_by_one(&|line| self.server.borrow_mut().run(line)),
+            Door::Batch => {
+                let rounds = (0..door.rounds()).flat_map(|_| lines).map(String::as_str);
+                let words: Vec<_> = ["batch", "--bail"].into_iter().chain(rounds).collect();
+                let Run { took, reply } = self.tool.run(words);
+                Run { took: took / door.rounds(), reply }
+            }
+        }
+    }
+}
+
 struct Server {
     process: Child,
     answers: BufReader<ChildStdout>,
     last_id: u32,
+    /// The tool that takes a command line, which lets one list of commands serve every door.
+    batch_tool: &'static str,
 }
 
 impl Server {
     fn start(tool: &Tool) -> Self {
-        let mut command = tool.call("mcp --session default").into_command();
+        let (line, batch_tool) = match tool.side {
+            Side::Tabwire => ("mcp --tools all --session default", "batch"),
+            Side::AgentBrowser => ("mcp --tools all", "agent_browser_batch"),
+        };
+        let mut command = tool.call(line).into_command();
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = command.spawn().expect("start the server");
         let answers = BufReader::new(process.stdout.take().expect("piped"));
-        let mut server = Self { process, answers, last_id: 0 };
+        let mut server = Self { process, answers, last_id: 0, batch_tool };
         let client = json!({ "name": "bench", "version": "1" });
         let hello =
             json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
@@ -81,20 +88,26 @@ impl Server {
         input.write_all(format!("{message}\n").as_bytes()).expect("write to the server");
     }
 
-    fn ask(&mut self, method: &str, params: &Value) -> Value {
+    /// The answer, as the server wrote it.
+    fn ask(&mut self, method: &str, params: &Value) -> String {
         self.last_id += 1;
         self.send(
             &json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }),
         );
         let mut line = String::new();
         self.answers.read_line(&mut line).expect("read from the server");
-        line.parse::<Value>().expect("an answer in JSON")["result"].take()
+        line
     }
 
-    fn call(&mut self, call: &Value) -> String {
-        let result = self.ask("tools/call", call);
-        assert_eq!(result["isError"], false, "{result}");
-        result["content"][0]["text"].as_str().unwrap_or_default().to_owned()
+    fn run(&mut self, line: &str) -> Run {
+        let command = if self.batch_tool == "batch" { json!(line) } else { json!(line.words()) };
+        let call = json!({ "name": self.batch_tool, "arguments": { "commands": [command] } });
+        let start = Instant::now();
+        let reply = self.ask("tools/call", &call);
+        let took = start.elapsed();
+        let answer: Value = reply.parse().expect("an answer in JSON");
+        assert_eq!(answer["result"]["isError"], false, "{line}: {reply:.2000}");
+        Run { took, reply }
     }
 }
 

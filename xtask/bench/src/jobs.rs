@@ -62,6 +62,9 @@ fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
     let ours = tool.side == Side::Tabwire;
     let with = |line: &str, our_flag: &str| format!("{line} {}", if ours { our_flag } else { "" });
     let timed = |line: String| tool.run_after_pause(line);
+    let followed = |run: Run, look: Option<&str>| -> Run {
+        std::iter::once(run).chain(look.map(|line| tool.run(line))).sum()
+    };
     // Every run meets something new, so that no cached answer can count.
     let mark = format!("Mark{turn}");
     let pressed = format!("Pressed {} times", turn + 1);
@@ -88,10 +91,7 @@ fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
             showing(timed(line.to_owned()), &mark)
         }
         Job::ClickResult => {
-            let mut run = timed(format!("click {target}"));
-            if !ours {
-                run += tool.run("snapshot");
-            }
+            let run = followed(timed(format!("click {target}")), (!ours).then_some("snapshot"));
             held(result, &pressed);
             showing(run, &pressed)
         }
@@ -107,13 +107,11 @@ fn attempt(job: Job, tool: &Tool, path: &str, target: &str, turn: u32) -> Run {
         }
         Job::Open | Job::OpenResult => {
             let url = tool.url(&format!("{path}?{mark}"));
-            let mut run = timed(with(
+            let run = timed(with(
                 &format!("open {url}"),
                 if job == Job::Open { "--no-observe" } else { "" },
             ));
-            if job == Job::OpenResult && !ours {
-                run += tool.run("snapshot -i");
-            }
+            let run = followed(run, (job == Job::OpenResult && !ours).then_some("snapshot -i"));
             held("location.href", &url);
             // What is left of this load must not run in the other tool's time.
             tool.wait_for_load();

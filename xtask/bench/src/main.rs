@@ -38,12 +38,12 @@ struct Options {
     /// Only the pages with these names
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     page: Vec<String>,
-    /// Even with --only, time the same calls as processes, in a batch and over MCP
-    #[arg(long)]
-    doors: bool,
-    /// Also time the other commands that both tools have
-    #[arg(long)]
-    commands: bool,
+    /// Instead, time each command; or only those that start with these words
+    #[arg(long, value_name = "START", num_args = 0.., value_delimiter = ',')]
+    commands: Option<Vec<String>>,
+    /// The ways in through which --commands times them
+    #[arg(long, value_name = "DOOR", value_delimiter = ',', default_value = "process,batch,mcp")]
+    doors: Vec<doors::Door>,
     /// Draw the geometric means in this SVG file
     #[arg(long, value_name = "PATH")]
     chart: Option<PathBuf>,
@@ -86,6 +86,11 @@ fn main() {
     if let Some(pages) = options.crawl {
         return crawl::report(&rig, &binary, pages as usize);
     }
+    if let Some(wanted) = &options.commands {
+        rig.grant("a.localhost", "full");
+        let tools = Tool::pair(&rig, &binary);
+        return print!("{}", commands::markdown(&tools, &options.doors, wanted, options.runs));
+    }
     // Before agent-browser connects, since it attaches to every tab.
     let alone = |wanted: bool, table: &dyn Fn(&Rig, u32) -> String| {
         if wanted { table(&rig, options.runs) } else { String::new() }
@@ -126,12 +131,6 @@ fn main() {
     if let Some(path) = &options.chart {
         let drawn = std::fs::write(path, chart::svg(&report::means(jobs, &rows)));
         drawn.unwrap_or_else(|error| fail(format!("cannot write --chart: {error}")));
-    }
-    if options.commands {
-        print!("{}", commands::markdown(&tools, options.runs));
-    }
-    if options.doors || options.only.is_empty() {
-        print!("{}", doors::markdown(&tools[0], options.runs));
     }
     let mut agreements = Vec::new();
     // Last, since asking for Chrome's tree leaves the browser doing more work on every page.

@@ -65,12 +65,14 @@ fn line(name: &str, ours: Cost, theirs: Cost) -> String {
     )
 }
 
-/// Geometric, so that the ratio of two means is the mean of the ratios.
-fn mean(costs: impl ExactSizeIterator<Item = Cost> + Clone) -> Cost {
-    let of = |part: fn(Cost) -> f64| {
-        (costs.clone().map(|cost| part(cost).ln()).sum::<f64>() / costs.len() as f64).exp()
-    };
+fn mean(costs: impl Iterator<Item = Cost> + Clone) -> Cost {
+    let of = |part: fn(Cost) -> f64| geometric_mean(costs.clone().map(part));
     Cost { millis: of(|cost| cost.millis), tokens: of(|cost| cost.tokens.max(1.0)) }
+}
+
+/// With this, the ratio of two means is the mean of the ratios.
+pub fn geometric_mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
+    (values.clone().map(f64::ln).sum::<f64>() / values.count() as f64).exp()
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ fn beside_manifest(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     Tabwire,
     AgentBrowser,
@@ -26,15 +26,19 @@ pub struct Tool<'a> {
 }
 
 /// One job, done once.
+#[derive(Default)]
 pub struct Run {
     pub took: Duration,
     pub reply: String,
 }
 
-impl std::ops::AddAssign for Run {
-    fn add_assign(&mut self, next: Self) {
-        self.took += next.took;
-        self.reply += &next.reply;
+impl std::iter::Sum for Run {
+    fn sum<I: Iterator<Item = Self>>(runs: I) -> Self {
+        let add = |all: Self, run: Self| Self {
+            took: all.took + run.took,
+            reply: all.reply + &run.reply,
+        };
+        runs.fold(Self::default(), add)
     }
 }
 
