@@ -31,6 +31,9 @@ impl std::iter::Sum for Cost {
     }
 }
 
+/// A task with one tool. It is given the site's address.
+pub type Steps = fn(&mut Agent, &str);
+
 pub struct Agent<'a> {
     pub tool: &'a Tool<'a>,
     /// Standard output and standard error together, oldest first.
@@ -127,5 +130,26 @@ impl<'a> Agent<'a> {
             let (_, from) = offer.unwrap_or_else(|| panic!("{label} is not on the page"));
             self.run(format!("snapshot --from {from}").as_str());
         }
+    }
+}
+
+/// agent-browser's documented loop: `snapshot -i` after each click. It takes none after setting a
+/// field, and the waits that its guide advises are not counted.
+impl Agent<'_> {
+    #[track_caller]
+    pub fn look(&mut self) {
+        self.uncounted("wait 1500");
+        self.run("snapshot -i");
+    }
+
+    #[track_caller]
+    pub fn follow(&mut self, reference: String) {
+        self.run(["click", &reference]);
+        self.look();
+    }
+
+    #[track_caller]
+    pub fn press(&mut self, label: &str) {
+        self.follow(self.reference(label));
     }
 }

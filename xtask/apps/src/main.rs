@@ -13,7 +13,7 @@ use agent::{Agent, Cost};
 use servers::Servers;
 use std::path::Path;
 use std::process::ExitCode;
-use tabwire_bench::tools::{Side, Tool};
+use tabwire_bench::tools::Tool;
 use tabwire_harness::Rig;
 
 const MOST_CALLS: usize = 60;
@@ -66,15 +66,16 @@ fn main() -> ExitCode {
     if !is_chosen(BY_REFS) {
         return ExitCode::SUCCESS;
     }
-    let ours = print_rows(admin::run(&mut agent, Side::Tabwire, servers()));
-    let all: Cost = [ours, print_rows(lab::run(&mut agent, servers()))].into_iter().sum();
+    let by_refs = |agent: &mut Agent| {
+        let tasks = [admin::run(agent, servers()), lab::run(agent, servers())];
+        print_rows(tasks.concat())
+    };
+    let all = by_refs(&mut agent);
     print_row("Those eight", all);
-    print_row("The admin's four", ours);
     // Last, since agent-browser attaches to every tab.
     agent.uncounted("close");
-    let other = Tool::agent_browser(&rig);
-    let theirs = admin::run(&mut Agent::new(&other, shows), Side::AgentBrowser, servers());
-    print_row("The same, with agent-browser", theirs.into_iter().map(|(_, cost)| cost).sum());
+    let theirs = by_refs(&mut Agent::new(&Tool::agent_browser(&rig), shows));
+    print_row("The same, with agent-browser", theirs);
     ExitCode::from(u8::from(all.calls > MOST_CALLS || all.bytes > MOST_BYTES))
 }
 

@@ -3,14 +3,11 @@
 mod ours;
 mod theirs;
 
-use crate::agent::{Agent, Cost};
+use crate::agent::{Agent, Cost, Steps};
 use crate::servers::{Servers, free_port, source};
 use tabwire_bench::tools::Side;
 
 const DATABASE: &str = "admin.sqlite3";
-
-/// Is given the site's address.
-type Steps = fn(&mut Agent, &str);
 
 struct Task {
     name: &'static str,
@@ -59,7 +56,7 @@ const TASKS: [Task; 4] = [
 ];
 
 /// Does each task, on a new database.
-pub fn run(agent: &mut Agent, side: Side, mut servers: Servers) -> Vec<(&'static str, Cost)> {
+pub fn run(agent: &mut Agent, mut servers: Servers) -> Vec<(&'static str, Cost)> {
     let port = free_port();
     let django = |line: &str| {
         let call = servers.python(line).env("PYTHONPATH", source("admin"));
@@ -70,7 +67,7 @@ pub fn run(agent: &mut Agent, side: Side, mut servers: Servers) -> Vec<(&'static
     servers.serve(port, server);
     let url = format!("http://127.0.0.1:{port}/admin/");
     let costs = TASKS.map(|Task { name, ours, theirs, proof: (query, rows) }| {
-        let steps = if side == Side::Tabwire { ours } else { theirs };
+        let steps = if agent.tool.side == Side::Tabwire { ours } else { theirs };
         let cost = agent.cost_of(|agent| steps(agent, &url));
         assert_eq!(servers.query(DATABASE, query), rows, "{name}");
         (name, cost)
