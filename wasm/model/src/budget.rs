@@ -68,12 +68,7 @@ impl<'o> Selection<'o> {
             (0..lines.len()).filter(move |&at| test(outline, &lines[at]))
         };
         let is_head = |at: &usize| lines[*at].ordinal < LIST_HEAD;
-        let on_screen = || {
-            those(|_, line| {
-                line.place == Place::OnScreen
-                    && (line.kind != Kind::Options || line.ordinal < LIST_HEAD)
-            })
-        };
+        let on_screen = || those(|_, line| line.place == Place::OnScreen && !line.is_late_option());
         let start = screen_start(outline);
         let mut selection = Self::none(outline);
         selection.take(those(|_, line| is_urgent(line)), refs, budget / 4);

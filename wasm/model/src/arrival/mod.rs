@@ -96,10 +96,7 @@ impl<'o> Arrival<'o> {
             return selection;
         }
         let on_screen = || {
-            wanted().filter(|&at| {
-                lines[at].place == Place::OnScreen
-                    && (lines[at].kind != Kind::Options || lines[at].ordinal == 0)
-            })
+            wanted().filter(|&at| lines[at].place == Place::OnScreen && !lines[at].is_late_option())
         };
         let is_content = |at: &usize| !self.is_in_menu[*at];
         selection = Selection::none(outline);

@@ -59,21 +59,39 @@ fn around_states<'o>(outline: &'o Outline, line: &Line) -> Vec<&'o str> {
     pieces
 }
 
+/// The controls whose states have changed, each with its former state.
+fn restated<'t>(
+    (old, was): (&Outline, &Line),
+    (new, line): (&Outline<'t>, &Line),
+) -> Vec<(String, Node<'t>)> {
+    let has_states = |outline: &Outline, line| -> Vec<usize> {
+        let marks = outline.marks(line).iter().filter(|mark| mark.form == Form::Ref);
+        marks.map(|mark| mark.node).collect()
+    };
+    let pairs = has_states(old, was).into_iter().zip(has_states(new, line));
+    let pairs = pairs.map(|(before, control)| (old.tree.node(before), new.tree.node(control)));
+    pairs.filter_map(|(before, control)| Some((former_state(before, control)?, control))).collect()
+}
+
+/// If all that changed in a line is one control's state: that state as it was, and the control.
+pub(super) fn only_state<'t>(
+    was: (&Outline, &Line),
+    now: (&Outline<'t>, &Line),
+) -> Option<(String, Node<'t>)> {
+    let is_only_states = around_states(was.0, was.1) == around_states(now.0, now.1);
+    let [only] = is_only_states.then(|| restated(was, now))?.try_into().ok()?;
+    Some(only)
+}
+
 /// Tells of a line in which only the states of controls changed. Of a row, it tells only those.
 fn write_states(
-    (old, was): (&Outline, &Line),
+    was: (&Outline, &Line),
     (new, line): (&Outline, &Line),
     depth: usize,
     viewer: &mut Viewer,
     out: &mut String,
 ) {
-    let has_states = |outline: &Outline, line| -> Vec<usize> {
-        let marks = outline.marks(line).iter().filter(|mark| mark.form == Form::Ref);
-        marks.map(|mark| mark.node).collect()
-    };
-    for (before, control) in has_states(old, was).into_iter().zip(has_states(new, line)) {
-        let (before, control) = (old.tree.node(before), new.tree.node(control));
-        let Some(state) = former_state(before, control) else { continue };
+    for (state, control) in restated(was, (new, line)) {
         indent(out, depth);
         out.extend(["~ ", &state, " → "]);
         if control.index() == line.node {

@@ -5,13 +5,15 @@ use super::{Change, Comparison};
 use crate::budget::{is_in_dialog, is_urgent};
 use crate::geometry::Place;
 use crate::outline::{Kind, Line, Outline};
-use crate::print::{Viewer, indent};
-use crate::{Role, States, text};
+use crate::print::{Viewer, indent, one_line};
+use crate::{Node, Role, States, text};
 use std::fmt::Write;
 use tabwire_protocol::text::{count, shorten};
 
-/// Gone lines are folded when more than this many went together.
-const LONGEST_GONE_RUN: usize = 3;
+/// Lines are folded when more than this many went together, or changed alike.
+const LONGEST_RUN: usize = 3;
+/// Enough of a name that the agent has been shown, to say where a change is.
+const HOLDER_NAME_CHARS: usize = 32;
 /// For each this many bytes of budget, one line is told in which only digits changed.
 const BYTES_TO_A_TICK: usize = 600;
 const CLOSING_COST: usize = 140;
@@ -42,18 +44,20 @@ pub(super) fn write(
     let is_added = |at: usize| comparison.pairing.old_of[at].is_none();
     let mut is_printed = vec![false; new.lines.len()];
     let (mut last_holder, mut last_moved) = (None, None);
-    for change in changes.iter().zip(&is_told).filter(|(_, told)| **told).map(|(change, _)| change)
-    {
+    let told = changes.iter().zip(&is_told).filter(|(_, told)| **told).map(|(change, _)| change);
+    for (change, alike) in fold_alike(comparison, told, viewer) {
         let (holder, depth) = holder(comparison, change, &is_printed);
         if let Some(holder) = holder.filter(|_| holder != last_holder) {
-            let line = &new.lines[holder];
-            out.push_str("in ");
-            let head = new.head_and_value(line).0.len().min(new.around_scroll(line).0.len());
-            new.print_part(line, line.text.start..line.text.start + head, viewer, out);
-            out.push_str(":\n");
+            write_holder(new, &new.lines[holder], viewer, out);
         }
         last_holder = holder;
-        write_change(comparison, change, depth + usize::from(holder.is_some()), viewer, out);
+        let depth = depth + usize::from(holder.is_some());
+        write_change(comparison, change, depth, viewer, out);
+        if !alike.is_empty() {
+            indent(out, depth);
+            let refs: Vec<_> = alike.iter().map(|&it| format!("@{}", viewer.show(it))).collect();
+            _ = writeln!(out, "~ likewise: {}", refs.join(" "));
+        }
         if let Change::Moved(at) = *change
             && last_moved.replace(at).is_none_or(|last| last + 1 != at)
         {
@@ -75,6 +79,46 @@ pub(super) fn write(
                 + 1;
         _ = writeln!(out, "… {}: snapshot --from {number}", count(more, "more change"));
     }
+}
+
+/// Each change, with the controls after it whose states changed in the same way, as "Select all"
+/// has it. Only those that the agent has a ref to are folded, since it knows their names.
+fn fold_alike<'c, 't>(
+    Comparison { old, new, .. }: &Comparison<'t>,
+    changes: impl Iterator<Item = &'c Change>,
+    viewer: &mut Viewer,
+) -> Vec<(&'c Change, Vec<Node<'t>>)> {
+    let mut restated = |change: &Change| {
+        let Change::Altered(was, at) = *change else { return None };
+        let line = &new.lines[at];
+        let (former, control) = altered::only_state((old, &old.lines[was]), (new, line))?;
+        viewer.refs.of(control.element()?)?;
+        Some(((line.parent, former, control.states().to_string()), control))
+    };
+    let changes: Vec<_> = changes.map(|change| (change, restated(change))).collect();
+    let runs =
+        changes.chunk_by(|(_, a), (_, b)| matches!((a, b), (Some(a), Some(b)) if a.0 == b.0));
+    let fold = |run: &[(&'c Change, Option<(_, Node<'t>)>)]| match run {
+        [(first, _), rest @ ..] if run.len() > LONGEST_RUN => {
+            vec![(*first, rest.iter().filter_map(|(_, it)| Some(it.as_ref()?.1)).collect())]
+        }
+        _ => run.iter().map(|(change, _)| (*change, Vec::new())).collect(),
+    };
+    runs.flat_map(fold).collect()
+}
+
+fn write_holder(new: &Outline, line: &Line, viewer: &mut Viewer, out: &mut String) {
+    let node = new.node(line);
+    out.push_str("in ");
+    let is_known = node.element().is_some_and(|element| viewer.refs.of(element).is_some());
+    if is_known && node.name().chars().count() > HOLDER_NAME_CHARS {
+        let marks = Some((viewer.show(node), node.states()));
+        out.push_str(&one_line(node.role(), &shorten(node.name(), HOLDER_NAME_CHARS), marks, ""));
+    } else {
+        let head = new.head_and_value(line).0.len().min(new.around_scroll(line).0.len());
+        new.print_part(line, line.text.start..line.text.start + head, viewer, out);
+    }
+    out.push_str(":\n");
 }
 
 /// Which changes are told, and how many of the rest are left out for being only of digits.
@@ -130,9 +174,7 @@ fn choose(
         let cost = line
             .map_or(0, |(at, line)| new.cost(line, new.holders(at).take(8).count(), viewer.refs))
             + match change {
-                Change::Gone(run, _) => {
-                    HOLDER_COST + run.len().min(LONGEST_GONE_RUN) * OLD_CHARS / 2
-                }
+                Change::Gone(run, _) => HOLDER_COST + run.len().min(LONGEST_RUN) * OLD_CHARS / 2,
                 Change::Altered(was, _) => old.lines[*was].text.len().min(OLD_CHARS) + 5,
                 Change::Added(_) => 0,
                 Change::Moved(_) | Change::Recast(_) | Change::Surfaced(_) => 10,
@@ -228,7 +270,7 @@ fn write_gone(old: &Outline, run: &[usize], depth: usize, out: &mut String) {
         out.push('\n');
     };
     let told = |line: &Line| shorten(old.text(line), OLD_CHARS).into_owned();
-    if outermost.len() > LONGEST_GONE_RUN {
+    if outermost.len() > LONGEST_RUN {
         let is_uniform = outermost.iter().all(|line| noun(line) == noun(outermost[0]));
         let what = if is_uniform {
             count(outermost.len(), noun(outermost[0]))

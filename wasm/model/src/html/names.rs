@@ -11,6 +11,8 @@ use tabwire_protocol::text::shorten;
 const LONGEST_NAME: usize = 600;
 const LONGEST_CLICKABLE_NAME: usize = 160;
 const SHORTENED_NAME_CHARS: usize = 60;
+/// In nodes.
+const LARGEST_PLAIN_LABEL: usize = 12;
 
 /// One reading of a subtree's text for a name.
 #[derive(Default)]
@@ -161,14 +163,32 @@ impl Builder<'_> {
                 related.push_apart(self.facts.words(lender, "title").unwrap_or_default());
             }
             related.text.push(' ');
-            // Other things that lend a name, such as headings, are worth their own lines.
-            if self.facts.tag(lender) != "label" && !self.facts.inside(node).contains(&lender) {
+            if !self.is_only_label(lender, node) {
                 related.spoken.truncate(said);
             }
         }
         reading.push_apart(&related.text);
         reading.spoken.append(&mut related.spoken);
         related.has_text()
+    }
+
+    /// Whether `lender` says no more than the name that it lends. Others are worth their own lines:
+    /// a heading, a message, or the words that tell one row from the next.
+    fn is_only_label(&self, lender: usize, node: usize) -> bool {
+        use Role::*;
+        let (facts, role) = (self.facts, self.role(node));
+        let is_plain = |at: usize| {
+            matches!(self.role(at), Text | Generic | Paragraph) && !facts.has(at, "aria-live")
+        };
+        let says_more =
+            |outer: Node| matches!(outer.role(), Heading | Alert | Status | Row | ListItem);
+        facts.tag(lender) == "label"
+            || facts.inside(node).contains(&lender)
+            || role.is_field()
+                && !role.is_checkable()
+                && facts.inside(lender).len() <= LARGEST_PLAIN_LABEL
+                && facts.inside(lender).chain([lender]).all(is_plain)
+                && !self.tree.node(lender).ancestors().take(16).any(says_more)
     }
 
     /// Reads the name that HTML gives the element itself.

@@ -63,6 +63,15 @@ pub(crate) struct Line {
     pub ordinal: u32,
 }
 
+impl Line {
+    /// Whether it is past the first few options of a `<select>`. They all have the select's place,
+    /// so a long list would crowd out what is really on screen.
+    pub fn is_late_option(&self) -> bool {
+        let is_listed = self.states & (States::LISTED | States::SELECTED) == States::LISTED;
+        (self.kind == Kind::Options || is_listed) && self.ordinal as usize >= OPTIONS_TO_A_LINE
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Style {
     /// Give each control a line, and leave out text that is not a heading or a message.
