@@ -9,7 +9,8 @@
 const OPAQUE_TAGS = new Set("audio canvas frame iframe input meter progress select textarea video".split(" "));
 /** Text with none of this reads the same whether or not its white space is kept. */
 const COLLAPSIBLE = /^ | $| {2}|[\t\n\r\f]/;
-const VISIBLE = { visibilityProperty: true };
+/** Of one of these in another, styles alone say whether it is drawn. Not so of `<noscript>`, or in `<object>`. */
+const PLAIN_TAGS = new Set("a b button code dd div dl dt em i li ol p pre span strong sup table tbody td th thead tr ul".split(" "));
 
 /**
  * @typedef {object} Drawn
@@ -17,7 +18,9 @@ const VISIBLE = { visibilityProperty: true };
  * @property {CSSStyleDeclaration} style
  * @property {string} display
  * @property {string} closing
- * @property {boolean} [showsText]
+ * @property {boolean} [isPlain] whether it is one of `PLAIN_TAGS`
+ * @property {boolean} [hidesText]
+ * @property {boolean} [skipsContent]
  * @property {boolean} [keepsSpace]
  * @typedef {Level & Drawn} Seen
  */
@@ -48,11 +51,13 @@ function walkRendered(root, skipEditing, writer) {
     open(element, around) {
       const style = getComputedStyle(element);
       const { display } = style;
-      const isSeen = unshadowed.checkVisibility.call(element, VISIBLE);
-      const isDrawn = isSeen || display === "contents" || unshadowed.checkVisibility.call(element);
-      if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return null;
-      const isVisible = isSeen || style.visibility === "visible";
+      if (display === "none") return null;
       const tag = unshadowed.localName.call(element);
+      const isPlain = PLAIN_TAGS.has(tag) && display !== "contents";
+      // To ask Chrome costs more than all else here, so it is asked only where styles leave a doubt.
+      const isDrawn = display === "contents" || (isPlain && around.isPlain && !skipsContent(around)) || unshadowed.checkVisibility.call(element);
+      if (!isDrawn || (skipEditing && matchesCss(element, ":read-write"))) return null;
+      const isVisible = style.visibility === "visible";
       if (display === "inline") partDigits(around, element);
       else digitIn = null;
       const closing = writer.enter(element, tag, display, isVisible);
@@ -63,12 +68,12 @@ function walkRendered(root, skipEditing, writer) {
         return null;
       }
       const hidesText = !isVisible || (tag === "details" && !element.hasAttribute("open"));
-      // `content-visibility` does nothing to an inline element.
-      const showsText = hidesText ? false : display === "inline" || undefined;
-      return descend(visitor, { next: null, rest: null, element, display, closing, style, showsText, keepsSpace: undefined }, element, tag);
+      /** @type {Seen} */
+      const seen = { next: null, rest: null, element, display, closing, style, isPlain, hidesText, skipsContent: undefined, keepsSpace: undefined };
+      return descend(visitor, seen, element, tag);
     },
     text(data, around) {
-      if (!data || !(around.showsText ??= around.style.contentVisibility !== "hidden")) return;
+      if (!data || around.hidesText || skipsContent(around)) return;
       partDigits(around, data);
       digitIn = endsInDigit(data) ? around.element : null;
       if (!COLLAPSIBLE.test(data)) return writer.text(data, true);
@@ -81,6 +86,14 @@ function walkRendered(root, skipEditing, writer) {
     },
   };
   walkComposed({ next: null, rest: [root], element: root, display: "", closing: "", style: getComputedStyle(root) }, visitor);
+}
+
+/**
+ * `content-visibility` does nothing to an inline element.
+ * @param {Seen} seen
+ */
+function skipsContent(seen) {
+  return (seen.skipsContent ??= seen.display !== "inline" && seen.style.contentVisibility === "hidden");
 }
 
 /**
@@ -155,7 +168,8 @@ function renderedText(root, skipEditing) {
   const write = (words) => {
     if (!words) return;
     text += (last === "\n" ? "" : gap) + words;
-    [gap, last] = ["", words.slice(-1)];
+    gap = "";
+    last = words[words.length - 1];
   };
   walkRendered(root, skipEditing, {
     enter(element, tag, display) {
