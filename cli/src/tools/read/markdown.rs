@@ -97,12 +97,16 @@ pub fn main_content(html: &str) -> Option<String> {
     // Readability drops the page's heading if it is like the title, and otherwise demotes it. One of
     // several may head only a section, and so stays in its place too.
     let headings = reader.doc.select("h1");
-    let heading = headings.first().html();
+    let (heading, words) = (headings.first().html(), collapse(&headings.first().text()));
     if headings.length() == 1 {
         headings.remove();
     }
     let article = reader.is_probably_readable().then(|| reader.parse().ok()).flatten();
-    article.map(|article| format!("{heading}{}", article.content)).or(landmark)
+    let Some(content) = article.map(|article| article.content) else { return landmark };
+    let kept = Readability::new(content.clone(), None, None).ok()?.doc;
+    let begins_with_it = collapse(&kept.select("h2").first().text()) == words
+        && collapse(&kept.select("body").text()).starts_with(&words);
+    Some(if begins_with_it { content.to_string() } else { format!("{heading}{content}") })
 }
 
 /// A page's text cannot pass for a ref, steer a terminal, or speak to a model in characters that
@@ -164,6 +168,19 @@ mod tests {
             );
             let text = from_html(&main_content(&page).unwrap(), false).unwrap();
             assert!(text.starts_with("# Lamps\n\nA sentence"), "{title}: {}", &text[..60]);
+        }
+    }
+
+    #[test]
+    fn the_first_of_several_headings_is_not_repeated() {
+        let prose = format!("<p>{}", "A sentence, of prose. ".repeat(20)).repeat(4);
+        for title in ["Lamps", "The shop"] {
+            let page = format!(
+                "<title>{title}</title><article><h1>Lamps</h1>{prose}<h1>Desks</h1>{prose}</article>"
+            );
+            let text = from_html(&main_content(&page).unwrap(), false).unwrap();
+            let counts = ["# Lamps", "# Desks"].map(|heading| text.matches(heading).count());
+            assert_eq!(counts, [1, 1], "{title}: {text}");
         }
     }
 
