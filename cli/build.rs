@@ -114,6 +114,8 @@ fn bind(name: &str, compiled: &Path, out: &Path) -> Result<[Embedded; 2]> {
             // worker.js replaces an engine that has crashed.
             .reset_state_function(name == "engine")
             .omit_default_module_path(false)
+            // Names are a quarter of the module, and a panic says where it was without them.
+            .remove_name_section(env::var("PROFILE")? == "release")
             .generate(out)?;
         fs::write(last, module)?;
     }

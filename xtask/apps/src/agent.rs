@@ -139,6 +139,7 @@ impl Agent<'_> {
     #[track_caller]
     pub fn look(&mut self) {
         self.uncounted("wait 1500");
+        self.uncounted("wait --load load");
         self.run("snapshot -i");
     }
 

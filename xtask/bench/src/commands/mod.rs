@@ -83,9 +83,10 @@ fn attempt(doors: &Doors, door: Door, path: &str, command: &Timed, turn: u32) ->
             .replace("ATTACHMENT", &attachment.to_string_lossy())
             .replace("FILE", &folder.path().join("file").to_string_lossy())
     };
+    let tab = tool.rig.tab(&tool.url("/"));
     let judge = |script: &str| {
         let (script, rounds) = (filled(script), door.rounds());
-        tool.judge(&format!(
+        tab.eval(&format!(
             "{{ const $ = (id) => document.getElementById(id), rounds = {rounds}; {script} }}"
         ))
     };
@@ -104,6 +105,6 @@ fn attempt(doors: &Doors, door: Door, path: &str, command: &Timed, turn: u32) ->
         Proof::Writes => folder.path().read_dir().is_ok_and(|mut files| files.next().is_some()),
     };
     assert!(is_proved, "{:?}: {lines}: {:.2000}", tool.side, run.reply);
-    tool.wait_for_load();
+    tab.wait_for("document.readyState === 'complete'");
     run
 }
