@@ -84,6 +84,23 @@ fn every_kind_of_download_gives_its_bytes_from_one_request() {
 }
 
 #[test]
+fn a_burst_of_downloads_loses_none() {
+    let t = rig!();
+    t.route("/invoice", |request| Response::text(request.query.clone()));
+    t.page(
+        (0..25)
+            .map(|n| format!("<a id=n{n} href=/invoice?{n} download>{n}</a> "))
+            .collect::<String>(),
+    );
+    let lines = (0..25).map(|n| format!("download '#n{n}' {n}.txt --no-observe"));
+    t.ok(["batch".to_owned()].into_iter().chain(lines).collect::<Vec<_>>());
+    for n in 0..25 {
+        assert_eq!(fs::read_to_string(t.path(&format!("{n}.txt"))).unwrap(), n.to_string());
+    }
+    assert_eq!(t.requests("/invoice").len(), 25);
+}
+
+#[test]
 fn downloads_are_named_kept_apart_and_cannot_choose_their_place() {
     let t = rig!();
     let count = AtomicU32::new(0);

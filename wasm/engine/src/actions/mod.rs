@@ -63,6 +63,7 @@ pub async fn perform(
 ) -> Result<Observation> {
     let tab = cx.tab().await?;
     tab.until_bar_rests().await?;
+    cx.session.downloads.until_burst_ends().await;
     let watch = Watch::begin(cx, &tab);
     let done = action(&watch).await?;
     let (settings, mark) = (watch.settings.take(), watch.mark());

@@ -1,7 +1,9 @@
 //! A session's downloads, with the bytes of those that have not been asked for yet.
 
+use crate::clock::{self, Instant};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use tabwire_protocol::Millis;
 use tabwire_protocol::commands::files::{DownloadEntry, DownloadState};
 
 /// The most that a session holds in memory. As base64, it still fits one message.
@@ -10,6 +12,10 @@ pub const MOST_BYTES: usize = 140 << 20;
 const MOST_RECORDS: usize = 200;
 /// How many downloads one reply names.
 const MOST_NEWS: usize = 5;
+/// Chrome lets a frame begin this many downloads in a second, and drops the next without a sign.
+const BURST: usize = 10;
+/// That second, and a little for two clocks.
+const BURST_SPAN: Millis = Millis(1_020);
 
 #[derive(Default)]
 pub struct Ledger {
@@ -23,6 +29,7 @@ pub struct Ledger {
 
 pub(super) struct Record {
     pub number: u32,
+    began: Instant,
     /// The URL whose grant covers the bytes.
     pub source: String,
     pub entry: RefCell<DownloadEntry>,
@@ -76,6 +83,7 @@ impl Ledger {
         let number = self.begun.get();
         let record = Rc::new(Record {
             number,
+            began: Instant::now(),
             source,
             entry,
             bytes,
@@ -95,6 +103,14 @@ impl Ledger {
         }
         records.push(record.clone());
         record
+    }
+
+    /// Waits until Chrome would let another download begin.
+    pub async fn until_burst_ends(&self) {
+        let first = self.records.borrow().iter().nth_back(BURST - 1).map(|record| record.began);
+        if let Some(age) = first.map(Instant::elapsed).filter(|age| *age < BURST_SPAN) {
+            clock::sleep(Millis(BURST_SPAN.0 - age.0)).await;
+        }
     }
 
     pub fn begun(&self) -> u32 {

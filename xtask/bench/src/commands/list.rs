@@ -34,6 +34,8 @@ const fn ours(lines: &'static str, before: &'static str, proof: Proof) -> Timed 
 
 const MARK: &str = "$('bench-mark').textContent = '%'";
 const FOCUS: &str = "$('bench-field').value = ''; $('bench-field').focus()";
+/// Keeps the runs under the ten downloads a second that Chrome allows.
+const LULL: &str = "for (const start = Date.now(); Date.now() < start + 500; );";
 const TYPED: Proof = Holds("$('bench-field').value === '%'.repeat(rounds)");
 const CLICKED: Proof = Holds("seen.click === rounds");
 /// Only its exit status shows that it worked.
@@ -98,7 +100,7 @@ pub const COMMANDS: &[Timed] = &[
     ours("frames", "", Says("/commands/")),
     ours("expect text #bench-mark %", MARK, SUCCEEDS),
     ours("form 'Bench field=Old'; form 'Bench field=%'", "", Holds("$('bench-field').value === '%'")),
-    ours("download #export FILE.txt", "", Writes),
+    ours("download #export FILE.txt", LULL, Writes),
     ours("fetch /commands/export", "", Says("An export")),
     ours("extract --table table", "", Says("Lagos")),
     ours("scrape --output FILE", MARK, Writes),
