@@ -17,6 +17,11 @@ struct Cell {
     ratio: Option<f64>,
 }
 
+struct Column {
+    title: String,
+    cells: Vec<Cell>,
+}
+
 /// Times the commands that start with any of `wanted`, or else all of them.
 pub fn markdown(tools: &[Tool; 2], doors: &[Door], wanted: &[String], runs: u32) -> String {
     let is_wanted = |it: &&Timed| {
@@ -40,23 +45,23 @@ pub fn markdown(tools: &[Tool; 2], doors: &[Door], wanted: &[String], runs: u32)
                 eprintln!("table-{rows}, {}: {}", door.title(), command.lines);
                 measure(&sides, door, &path, command, runs)
             };
-            let cells: Vec<_> = commands.iter().map(cell).collect();
-            columns.push((format!("{size}: {}", door.title()), cells));
+            let cells = commands.iter().map(cell).collect();
+            columns.push(Column { title: format!("{size}: {}", door.title()), cells });
         }
     }
-    let row = |name: &str, cell: &dyn Fn(&(String, Vec<Cell>)) -> String| {
+    let row = |name: &str, cell: &dyn Fn(&Column) -> String| {
         format!("| {name} | {} |\n", columns.iter().map(cell).collect::<Vec<_>>().join(" | "))
     };
     let mut table =
         "\n### Each command: tabwire's ms, and how many times as fast that is\n\n".to_owned();
-    table += &row("Command", &|(title, _)| title.clone());
+    table += &row("Command", &|column| column.title.clone());
     table += &format!("|---|{}\n", "--:|".repeat(columns.len()));
-    table += &row("Geometric mean of the ratios", &|(_, cells)| {
+    table += &row("Geometric mean of the ratios", &|Column { cells, .. }| {
         format!("{:.2}", geometric_mean(cells.iter().filter_map(|cell| cell.ratio)))
     });
     for (index, command) in commands.iter().enumerate() {
         let name = format!("`{}`", command.lines.replace('%', "WORD").replace("; ", "`, `"));
-        table += &row(&name, &|(_, cells)| match cells[index] {
+        table += &row(&name, &|Column { cells, .. }| match cells[index] {
             Cell { millis, ratio: Some(ratio) } => format!("{millis:.1} ({ratio:.2})"),
             Cell { millis, ratio: None } => format!("{millis:.1}"),
         });
