@@ -112,7 +112,8 @@ addEventListener("scrollend", () => (lastScrolled = -Infinity), { capture: true,
  */
 async function isMoving(element) {
   const animations = lineage(element).flatMap((e) => Element.prototype.getAnimations.call(e));
-  if (performance.now() - lastScrolled > 100 && !animations.some(willFinish)) return false;
+  const mayMoveIt = (/** @type {Animation} */ animation) => !outlines.has(animation) && willFinish(animation);
+  if (performance.now() - lastScrolled > 100 && !animations.some(mayMoveIt)) return false;
   const place = () => JSON.stringify(element.getBoundingClientRect());
   const before = place();
   await drawn();
@@ -191,10 +192,13 @@ function viewportSize() {
   return { x: innerWidth, y: innerHeight };
 }
 
+/** @type {WeakSet<Animation>} Those that `highlight` began, which move nothing. */
+const outlines = new WeakSet();
+
 /** @param {Element} element */
 function outline(element) {
   const [surface = element] = surfacesOf(element).filter(isShown);
   // An animation leaves nothing behind in the page.
   const look = { outline: "3px solid #d6249f", outlineOffset: "2px" };
-  surface.animate([look, look], 3000);
+  outlines.add(surface.animate([look, look], 3000));
 }
