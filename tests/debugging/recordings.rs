@@ -63,19 +63,7 @@ fn audits_run_across_frames_under_a_strict_policy() {
     t.page(strict(&format!("<!doctype html><html lang=en><title>Shop</title><main><h1>Shop</h1><button></button>{frame}</main>")));
     t.ok("wait input");
     t.call("a11y").env("PATH", "").fails().says("cannot get axe-core");
-    let with_npm = |line| {
-        std::env::vars_os().fold(t.call(line), |call, (name, value)| {
-            let name = name.to_string_lossy();
-            if name == "HOME"
-                || name.to_lowercase().starts_with("npm_")
-                || name.to_lowercase().ends_with("_proxy")
-            {
-                call.env(&name, value)
-            } else {
-                call
-            }
-        })
-    };
+    let with_npm = |line| t.call(line).with_npm();
     let report = with_npm("a11y --tags wcag2a").fails().stdout;
     assert_has!(report, "2 rules broken", "- button-name (critical)", "- label (critical)");
     t.ok(["fill", &ref_of(&report, "textbox"), "found"]);

@@ -78,6 +78,15 @@ impl Call {
         self
     }
 
+    /// Lets it reach npm's registry as the user does, for a library that it gets on first use.
+    pub fn with_npm(mut self) -> Self {
+        self.command.envs(std::env::vars_os().filter(|(name, _)| {
+            let name = name.to_string_lossy().to_lowercase();
+            name == "home" || name.starts_with("npm_") || name.ends_with("_proxy")
+        }));
+        self
+    }
+
     /// How long it may run before it counts as hung.
     pub fn patience(mut self, patience: Duration) -> Self {
         self.patience = patience;

@@ -36,6 +36,7 @@ const MARK: &str = "$('bench-mark').textContent = '%'";
 const FOCUS: &str = "$('bench-field').value = ''; $('bench-field').focus()";
 /// Keeps the runs under the ten downloads a second that Chrome allows.
 const LULL: &str = "for (const start = Date.now(); Date.now() < start + 500; );";
+const FRAME: &str = "$('bench-result').innerHTML = '<iframe id=inner srcdoc=Inside></iframe>'";
 const TYPED: Proof = Holds("$('bench-field').value === '%'.repeat(rounds)");
 const CLICKED: Proof = Holds("seen.click === rounds");
 /// Only its exit status shows that it worked.
@@ -67,9 +68,11 @@ pub const COMMANDS: &[Timed] = &[
     both("check #box; uncheck #box", "", Holds("seen.change === 2 * rounds")),
     both("drag #card #tray", "", Holds("seen.drop === rounds")),
     both("mouse move 600 400; mouse down; mouse up", "", Holds("seen.mouseup === rounds")),
+    both("mouse wheel 100", "", SUCCEEDS),
     both("fill #bench-field Old; fill #bench-field %", "", Holds("$('bench-field').value === '%'")),
     both("type #bench-field %", FOCUS, TYPED),
     both("keyboard type %", FOCUS, TYPED),
+    both("keyboard inserttext %", FOCUS, TYPED),
     both("press ArrowLeft", FOCUS, Holds("seen.keydown === rounds")),
     both("keydown Shift; keyup Shift", FOCUS, Holds("seen.keyup === rounds")),
     both("select #size Large; select #size Small", "", Holds("seen.change >= 2 * rounds")),
@@ -80,6 +83,11 @@ pub const COMMANDS: &[Timed] = &[
     both("screenshot FILE.png", MARK, Writes),
     both("pdf FILE.pdf", MARK, Writes),
     both("diff snapshot", MARK, Says("%")),
+    both("screenshot FILE.png; diff screenshot --baseline FILE.png", "", Writes),
+    both("trace start; trace stop FILE.json", "", Writes),
+    both("profiler start; profiler stop FILE.json", "", Writes),
+    both("a11y --selector h1", "", SUCCEEDS),
+    both("webmcp list", "", SUCCEEDS),
     both("console", "console.log('%')", Says("%")),
     both("errors", "setTimeout(() => { throw new Error('%') })", SUCCEEDS),
     both("network requests", "", SUCCEEDS),
@@ -90,6 +98,7 @@ pub const COMMANDS: &[Timed] = &[
     both("storage local", "localStorage.setItem('%', 1)", Says("%")),
     both("storage local set mark %", "", Holds("localStorage.mark === '%'")),
     both("state save FILE.json", "", Writes),
+    both("set geo 51 0", "", SUCCEEDS),
     both("set offline on; set offline off", "", Holds("navigator.onLine")),
     both("set media light; set media dark", "", Holds("matchMedia('(prefers-color-scheme: dark)').matches")),
     both("dialog status", "", SUCCEEDS),
@@ -106,7 +115,14 @@ pub const COMMANDS: &[Timed] = &[
     ours("scrape --output FILE", MARK, Writes),
     ours("cdp Page.getLayoutMetrics", "", Says("clientWidth")),
     ours("status", "", SUCCEEDS),
-    // These leave a page without the controls.
+    ours("downloads", "", SUCCEEDS),
+    ours("flow save FILE.flow --last 1", "", Writes),
+    ours("notes add %; notes search %", "", Says("%")),
+    ours("record start FILE.webm; record stop", MARK, Writes),
+    both("frame #inner; frame main", FRAME, SUCCEEDS),
+    // These may leave a page without the controls.
+    both("vitals", "", Says("h1")),
+    both("state save FILE.json; state load FILE.json", "", Writes),
     both("reload", "", Holds("!window.seen")),
     both("open HERE?%", "", Holds("location.search === '?%'")),
     both("tab new HERE?%; tab close", "", SUCCEEDS),

@@ -30,6 +30,10 @@ pub fn markdown(tools: &[Tool; 2], doors: &[Door], wanted: &[String], runs: u32)
     let commands: Vec<_> = COMMANDS.iter().filter(is_wanted).collect();
     let sides = tools.each_ref().map(Doors::open);
     tools[0].rig.serve("/commands/export", Response::text("An export"));
+    // These two get a library on first use.
+    for line in ["a11y", "vitals"] {
+        tools[0].call(line).with_npm().run();
+    }
     let mut columns = Vec::new();
     for (size, rows) in SIZES {
         let path = format!("/commands/{rows}");
