@@ -115,13 +115,14 @@ pub const COMMANDS: &[Timed] = &[
     ours("scrape --output FILE", MARK, Writes),
     ours("cdp Page.getLayoutMetrics", "", Says("clientWidth")),
     ours("status", "", SUCCEEDS),
+    // agent-browser's loads the page again, which is other work.
+    ours("vitals", "", Says("LCP")),
     ours("downloads", "", SUCCEEDS),
     ours("flow save FILE.flow --last 1", "", Writes),
     ours("notes add %; notes search %", "", Says("%")),
     ours("record start FILE.webm; record stop", MARK, Writes),
     both("frame #inner; frame main", FRAME, SUCCEEDS),
     // These may leave a page without the controls.
-    both("vitals", "", Says("h1")),
     both("state save FILE.json; state load FILE.json", "", Writes),
     both("reload", "", Holds("!window.seen")),
     both("open HERE?%", "", Holds("location.search === '?%'")),
