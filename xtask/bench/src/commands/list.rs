@@ -122,9 +122,10 @@ pub const COMMANDS: &[Timed] = &[
     ours("notes add %; notes search %", "", Says("%")),
     ours("record start FILE.webm; record stop", MARK, Writes),
     both("frame #inner; frame main", FRAME, SUCCEEDS),
-    // These may leave a page without the controls.
-    both("state save FILE.json; state load FILE.json", "", Writes),
+    // These leave a page without the controls.
     both("reload", "", Holds("!window.seen")),
     both("open HERE?%", "", Holds("location.search === '?%'")),
     both("tab new HERE?%; tab close", "", SUCCEEDS),
+    // Last, since agent-browser's leaves the page.
+    both("state save FILE.json; state load FILE.json", "", Writes),
 ];
