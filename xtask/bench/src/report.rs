@@ -71,7 +71,7 @@ fn mean(costs: impl Iterator<Item = Cost> + Clone) -> Cost {
 }
 
 /// With this, the ratio of two means is the mean of the ratios.
-pub fn geometric_mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
+fn geometric_mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
     (values.clone().map(f64::ln).sum::<f64>() / values.count() as f64).exp()
 }
 

@@ -4,7 +4,6 @@ mod list;
 
 use crate::doors::{Door, Doors};
 use crate::pages;
-use crate::report::geometric_mean;
 use crate::tools::{self, PAUSE, Run, Side, Tool};
 use list::{COMMANDS, Proof, Timed};
 use tabwire_harness::Response;
@@ -60,8 +59,11 @@ pub fn markdown(tools: &[Tool; 2], doors: &[Door], wanted: &[String], runs: u32)
         "\n### Each command: tabwire's ms, and how many times as fast that is\n\n".to_owned();
     table += &row("Command", &|column| column.title.clone());
     table += &format!("|---|{}\n", "--:|".repeat(columns.len()));
-    table += &row("Geometric mean of the ratios", &|Column { cells, .. }| {
-        format!("{:.2}", geometric_mean(cells.iter().filter_map(|cell| cell.ratio)))
+    // A mean would be flattered by the few commands in which agent-browser waits for a fixed time.
+    table += &row("The median ratio", &|Column { cells, .. }| {
+        let mut ratios: Vec<_> = cells.iter().filter_map(|cell| cell.ratio).collect();
+        ratios.sort_by(f64::total_cmp);
+        ratios.get(ratios.len() / 2).map_or_default(|ratio| format!("{ratio:.2}"))
     });
     for (index, command) in commands.iter().enumerate() {
         let name = format!("`{}`", command.lines.replace('%', "WORD").replace("; ", "`, `"));
