@@ -1,6 +1,7 @@
 //! How long `extract` takes over 10,000 rows.
 
 use std::time::Instant;
+use tabwire_bench::tools::median_by;
 use tabwire_harness::Rig;
 
 const ROWS: usize = 10_000;
@@ -41,9 +42,8 @@ pub fn markdown(rig: &Rig, runs: u32) -> String {
             assert!(csv.lines().count() == ROWS + 1 && csv.contains(&mark), "the rows are wrong");
             took
         };
-        let mut times: Vec<_> = (0..=runs).map(time).skip(1).collect();
-        times.sort();
-        format!("| `extract {job}` | {:.0} |\n", times[times.len() / 2].as_secs_f64() * 1e3)
+        let took = median_by((0..=runs).map(time).skip(1).collect(), Ord::cmp);
+        format!("| `extract {job}` | {:.0} |\n", took.as_secs_f64() * 1e3)
     };
     format!(
         "\n### Extracting 10,000 rows\n\n| Command | ms |\n|---|--:|\n{}",

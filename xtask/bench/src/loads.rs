@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::time::Duration;
+use tabwire_bench::tools::median_by;
 use tabwire_harness::{Inspector, Response, Rig, eventually, json, wait_until};
 
 const SCRIPTS: usize = 50;
@@ -97,9 +98,8 @@ fn load_times([rig, bare]: [&Rig; 2], runs: u32, latency: Duration) -> [f64; 3] 
     for log in ["console --tail 5", "network requests --tail 60"] {
         assert!(rig.ok(log).contains(&last_script), "`{log}` captured nothing");
     }
-    loaders.map(|Loader { tab, mut times, .. }| {
+    loaders.map(|Loader { tab, times, .. }| {
         tab.close();
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
+        median_by(times, f64::total_cmp)
     })
 }

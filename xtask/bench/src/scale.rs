@@ -2,6 +2,7 @@
 
 use crate::pages;
 use std::time::Instant;
+use tabwire_bench::tools::median_by;
 use tabwire_harness::Rig;
 
 /// Eight elements to a row.
@@ -19,9 +20,7 @@ pub fn markdown(rig: &Rig, runs: u32) -> String {
             assert!(lines > rows, "the snapshot has only {lines} lines");
             start.elapsed()
         };
-        let mut times: Vec<_> = (0..=runs).map(time).skip(1).collect();
-        times.sort();
-        times[times.len() / 2].as_secs_f64() * 1e3
+        median_by((0..=runs).map(time).skip(1).collect(), Ord::cmp).as_secs_f64() * 1e3
     });
     format!(
         "\n### Growth of `snapshot --all`\n\n| 40,000 elements, ms | 400,000 elements, ms | Ratio |\n\

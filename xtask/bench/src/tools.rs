@@ -1,5 +1,6 @@
 //! The two tools, and the tokenizer.
 
+use std::cmp::Ordering;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -140,10 +141,13 @@ pub fn take_turns(runs: u32, attempt: impl Fn(usize, u32) -> Run) -> [Run; 2] {
             timed[side].extend((turn > 0).then_some(run));
         }
     }
-    timed.map(|mut runs| {
-        runs.sort_by_key(|run| run.took);
-        runs.swap_remove(runs.len() / 2)
-    })
+    timed.map(|runs| median_by(runs, |a, b| a.took.cmp(&b.took)))
+}
+
+/// The middle one, or the greater of two. There must be at least one.
+pub fn median_by<T>(mut values: Vec<T>, order: impl FnMut(&T, &T) -> Ordering) -> T {
+    values.sort_by(order);
+    values.swap_remove(values.len() / 2)
 }
 
 pub fn count_tokens(rig: &Rig, texts: &[&str]) -> Vec<u64> {

@@ -61,9 +61,11 @@ pub fn markdown(tools: &[Tool; 2], doors: &[Door], wanted: &[String], runs: u32)
     table += &format!("|---|{}\n", "--:|".repeat(columns.len()));
     // A mean would be flattered by the few commands in which agent-browser waits for a fixed time.
     table += &row("The median ratio", &|Column { cells, .. }| {
-        let mut ratios: Vec<_> = cells.iter().filter_map(|cell| cell.ratio).collect();
-        ratios.sort_by(f64::total_cmp);
-        ratios.get(ratios.len() / 2).map_or_default(|ratio| format!("{ratio:.2}"))
+        let ratios: Vec<_> = cells.iter().filter_map(|cell| cell.ratio).collect();
+        if ratios.is_empty() {
+            return String::new();
+        }
+        format!("{:.2}", tools::median_by(ratios, f64::total_cmp))
     });
     for (index, command) in commands.iter().enumerate() {
         let name = format!("`{}`", command.lines.replace('%', "WORD").replace("; ", "`, `"));
