@@ -161,12 +161,7 @@ fn the_pointer_stirs_where_it_rests_before_it_picks_another_item() {
 #[test]
 fn a_click_whose_answer_is_lost_happens_once() {
     let t = rig!();
-    let gate = Gate::default();
-    let held = gate.clone();
-    t.route("/hold", move |_| {
-        held.wait();
-        Response::text("")
-    });
+    let gate = t.serve_held("/hold", Response::text(""));
     t.page(
         "<button onclick=\"record('paid'); const x = new XMLHttpRequest(); x.open('GET', '/hold', false); x.send()\">Pay</button>",
     );

@@ -90,12 +90,7 @@ fn what_comes_a_moment_later_is_in_the_reply() {
     assert_has!(t.ok("click #add"), "+ textbox \"Note\"");
     assert_has!(t.ok("click #broken"), "page error: ReferenceError: cart is not defined");
 
-    let gate = Gate::default();
-    let held = gate.clone();
-    t.route("/rows", move |_| {
-        held.wait();
-        Response::text("Twelve orders")
-    });
+    let gate = t.serve_held("/rows", Response::text("Twelve orders"));
     assert_has!(t.ok("click #load"), "Skeleton", "still loading: ", "/rows");
     gate.open();
     assert_has!(t.ok("wait --change"), "Twelve orders");

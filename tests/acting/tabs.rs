@@ -53,6 +53,64 @@ fn work_returns_to_the_opener_when_a_sign_in_pop_up_closes() {
 }
 
 #[test]
+fn a_pop_up_that_alerts_as_the_debugger_arrives_is_not_left_stuck() {
+    let t = rig!();
+    t.page(
+        "<button onclick='setTimeout(nag, 0, window.open())'>Pop</button><script>
+        function nag(popup) {
+            for (const end = Date.now() + 1000; Date.now() < end; ) popup.alert('Hello');
+            popup.document.body.textContent = 'Still here';
+            record('went on');
+        }</script>",
+    );
+    t.ok("click button --no-observe --timeout 30s");
+    t.wait_recorded("went on");
+    assert_eq!(t.ok("--tab t2 get text"), "Still here");
+}
+
+#[test]
+fn a_page_that_commits_as_the_debugger_arrives_is_known_by_its_address() {
+    let t = rig!();
+    let [may_open, may_commit] = ["/wait", "/stall"].map(|path| t.serve_held(path, ""));
+    // The first pop-up stalls the process that the second one moves to.
+    t.serve(
+        "/first",
+        "<script>onmessage = () => {
+            const request = new XMLHttpRequest(); request.open('GET', '/stall', false); request.send();
+        }; record('listening')</script>",
+    );
+    t.serve("/second", "<script>record('arrived')</script>");
+    let [first, second] = ["/first", "/second"].map(|path| t.url_on("far.localhost", path));
+    t.page(format!(
+        r#"<button id=first onclick="popup = window.open('{first}')">First</button>
+        <button id=second onclick="popup.postMessage(1, '*');
+            fetch('/wait').then(() => window.open('{second}'))">Second</button>"#
+    ));
+    t.ok("click #first");
+    t.wait_recorded("listening");
+    t.ok("click #second --no-observe");
+    t.wait_request("/stall");
+
+    // The debugger is kept away until the answer has come.
+    let worker = t.browser().worker();
+    worker.eval(
+        "globalThis.held = Promise.withResolvers();
+        for (const name of ['attach', 'getTargets']) {
+            const call = chrome.debugger[name];
+            chrome.debugger[name] = (...args) => held.promise.then(() => call(...args));
+        }",
+    );
+    may_open.open();
+    t.wait_request("/second");
+    // Chrome gives no sign of either step. If one comes late, the test is only an easier one.
+    let pause = "new Promise(resolve => setTimeout(resolve, 300))";
+    worker.eval(&format!("{pause}.then(held.resolve).then(() => {pause})"));
+    may_commit.open();
+    t.wait_recorded("arrived");
+    wait_until("its address", || t.ok("--tab t3 frames").contains(&second));
+}
+
+#[test]
 fn a_closed_tab_is_gone_and_no_other_takes_its_place() {
     let t = rig!();
     let html = "<button onclick='record(location.pathname)'>Pay</button>";

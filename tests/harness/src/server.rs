@@ -112,6 +112,17 @@ impl Server {
         self.route(path, move |_| response.clone())
     }
 
+    /// As [`Server::serve`], but no answer goes until the gate is opened.
+    pub fn serve_held(&self, path: &str, response: impl Into<Response>) -> Gate {
+        let (gate, response) = (Gate::default(), response.into());
+        let held = gate.clone();
+        self.route(path, move |_| {
+            held.wait();
+            response.clone()
+        });
+        gate
+    }
+
     /// Serves a folder's files under `prefix`, which ends in a slash.
     pub fn serve_folder(&self, prefix: &str, folder: impl Into<PathBuf>) -> String {
         let (folder, skipped) = (folder.into(), prefix.len());

@@ -116,7 +116,7 @@ impl Handler<Forward> for Context {
 impl Handler<Reload> for Context {
     async fn handle(&self, _: Reload) -> Result<Observation> {
         let tab = self.tab().await?;
-        grants::require_destination(self, &address::parse(&tab.main_frame().url())?).await?;
+        grants::require(self, &tab.main_frame(), Level::Read).await?;
         // Chrome asks a person before it does that, and does not ask a debugger.
         if !self.options.accept_dialog && answers_a_form(&tab).await? {
             let message = "this page answers a form, which a reload would send again";

@@ -68,7 +68,7 @@ fn remember<T: Copy + PartialEq>(last_two: &mut [Option<T>; 2], now: T) {
 pub fn on_opened(opener: &Rc<Tab>, id: TabId, url: String) {
     let (Some(session), opener) = (opener.session(), opener.clone()) else { return };
     let tab = session.adopt(id);
-    tab.update(|state| state.opener = Some(opener.id));
+    tab.update(|state| (state.opener, state.only_listens) = (Some(opener.id), true));
     wasm_bindgen_futures::spawn_local(async move {
         if let (Ok(opened), Ok(from)) = (tabs::get(id).await, tabs::get(opener.chrome_id()).await) {
             let (front_tab, front_window) = engine().front.borrow().before(&opened);

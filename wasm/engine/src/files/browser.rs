@@ -92,11 +92,14 @@ pub async fn becomes_download(tab: Rc<Tab>, url: String) -> bool {
     let (Some(session), opened) = (tab.session(), Instant::now()) else { return false };
     let has_address = || !matches!(tab.main_frame().url().as_str(), "" | ":" | "about:blank");
     let settles = async {
-        tab.attach().await.ok();
+        tab.attach_to_listen().await.ok();
         tab.until(|state| (has_address() || state.files.downloads > 0).then_some(())).await
     };
     match clock::within(SLOWEST_SERVER, settles).await {
-        Some(Ok(())) if has_address() => false,
+        Some(Ok(())) if has_address() => {
+            tab.make_ready_for_input();
+            false
+        }
         Some(Ok(())) => {
             // Chrome closes such a tab too, but the response must first be read through it.
             spawn_local(async move {

@@ -30,8 +30,6 @@ fn target_setup() -> Vec<(&'static str, Value)> {
         // Our worlds go by the extension's name, or by the name that we made them with.
         ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": "tabwire" })),
         ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": MADE_WORLD })),
-        // Without it, a background tab acknowledges clicks and drops them.
-        ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
         // A new frame waits until it is set up, so that its first requests are seen.
         (
             "Target.setAutoAttach",
@@ -40,9 +38,28 @@ fn target_setup() -> Vec<(&'static str, Value)> {
     ]
 }
 
+/// Without it, a background tab acknowledges clicks and drops them.
+fn focus_emulation() -> (&'static str, Value) {
+    ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }))
+}
+
 impl Tab {
     /// Attaches the debugger, unless it is attached.
     pub async fn attach(self: &Rc<Self>) -> Result<()> {
+        self.attach_to_listen().await?;
+        self.make_ready_for_input();
+        Ok(())
+    }
+
+    pub fn make_ready_for_input(&self) {
+        if self.update(|state| std::mem::take(&mut state.only_listens)) {
+            let (method, params) = focus_emulation();
+            self.tell(None, method, &params);
+        }
+    }
+
+    /// As [`Tab::attach`], but a new pop-up is not yet made ready for input.
+    pub async fn attach_to_listen(self: &Rc<Self>) -> Result<()> {
         let _only_one = self.attaching.lock().await;
         halt::check_not_stopped()?;
         if !matches!(self.state().health, Health::Detached | Health::Attaching) {
@@ -77,7 +94,7 @@ impl Tab {
         crate::debugging::on_attached(self);
         let set_up = self.set_up(None);
         self.keep_painting();
-        let set_up = set_up.await;
+        let set_up = self.despite_unseen_dialog(set_up).await;
         // The frames that were already there announce themselves, and the command needs them too.
         if self.state().frames_starting > 0 {
             let started = self.until(|state| (state.frames_starting == 0).then_some(()));
@@ -145,17 +162,26 @@ impl Tab {
     ) -> impl Future<Output = Result<()>> + use<> {
         let send = |(method, params)| self.send_to::<Ignored>(target.clone(), method, params);
         let mut steps = target_setup();
+        steps.extend((target.is_some() || !self.state().only_listens).then(focus_emulation));
         steps.extend(crate::files::target_setup(&self.state()));
         steps.extend(self.state().patterns.enabling());
         let steps: Vec<_> = steps.into_iter().map(send).collect();
         crate::debugging::set_up(self, &target);
-        let tree = self.send_to::<FrameTreeAnswer>(target, "Page.getFrameTree", json!({}));
-        let tab = self.clone();
+        let learning = self.learn_frames(target);
         async move {
-            let tree = tree.await?;
-            tab.update(|state| state.frames.learn(tree));
+            learning.await?;
             try_join_all(steps).await.map(drop)
         }
+    }
+
+    /// Asks a target for its frames now, and learns them when awaited.
+    pub(super) fn learn_frames(
+        self: &Rc<Self>,
+        target: Option<String>,
+    ) -> impl Future<Output = Result<()>> + use<> {
+        let tree = self.send_to::<FrameTreeAnswer>(target, "Page.getFrameTree", json!({}));
+        let tab = self.clone();
+        async move { tree.await.map(|tree| tab.update(|state| state.frames.learn(tree))) }
     }
 
     /// Forgets all that came from the attachment.

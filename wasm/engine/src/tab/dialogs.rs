@@ -1,14 +1,22 @@
 //! JavaScript dialogs, which stop their page until they are answered.
 
 use super::{FrameId, Tab};
+use crate::clock;
 use crate::frame::Frame;
 use crate::grants;
 use serde::Deserialize;
 use serde_json::json;
 use std::fmt;
 use std::rc::Rc;
-use tabwire_chrome::{Ignored, Pending};
-use tabwire_protocol::{Code, Error, Level, Result, text};
+use tabwire_chrome::{Ignored, Pending, tabs};
+use tabwire_protocol::{Code, Error, Level, Millis, Result, text};
+
+/// Any navigation that begins dismisses a tab's dialog. Chrome drops one to this scheme, with no
+/// request and no other program: the page stays, and the debugger is detached.
+const NOWHERE: &str = "vbscript:";
+
+/// How often a pop-up that does not answer is looked at.
+const BETWEEN_LOOKS: Millis = Millis(500);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -134,6 +142,32 @@ impl Tab {
         });
         let answer = json!({ "accept": accept, "promptText": text });
         self.send_raw(None, "Page.handleJavaScriptDialog", &answer)
+    }
+
+    /// Awaits an attachment's set-up. A pop-up loads just as the debugger arrives, and a dialog
+    /// that it opens before the debugger listens is never told of and cannot be answered.
+    pub(super) async fn despite_unseen_dialog<T>(&self, set_up: impl Future<Output = T>) -> T {
+        // Later on, the dialog may be one that the user is reading.
+        let is_ours = self.state().attachments == 1 || !self.state().custody.may_be_the_users();
+        if self.state().opener.is_none() || !is_ours {
+            return set_up.await;
+        }
+        let rescue = async {
+            // A navigation holds answers back too, and must not be cut short.
+            let mut idle_looks = 0;
+            while idle_looks < 3 {
+                clock::sleep(BETWEEN_LOOKS).await;
+                let tab = tabs::get(self.chrome_id()).await;
+                let is_idle = tab.is_ok_and(|tab| tab.pending_url.is_empty());
+                idle_looks = if is_idle && !self.is_in_users_hands() { idle_looks + 1 } else { 0 };
+            }
+            self.announce(
+                "the page was not answering; if it had a dialog open, that was dismissed",
+            );
+            self.tell(None, "Page.navigate", &json!({ "url": NOWHERE }));
+            std::future::pending().await
+        };
+        clock::race(set_up, rescue).await
     }
 
     /// A page that waits on a dialog cannot be asked whether it minds closing.

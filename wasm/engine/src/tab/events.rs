@@ -192,7 +192,7 @@ impl Tab {
         }
     }
 
-    fn on_world(&self, target: Option<String>, WorldCreated { context }: WorldCreated) {
+    fn on_world(self: &Rc<Self>, target: Option<String>, WorldCreated { context }: WorldCreated) {
         let kind = match &context {
             world if world.aux_data.is_default => WorldKind::Main,
             // By name first: an about:blank that we navigate to has the extension's origin.
@@ -203,6 +203,12 @@ impl Tab {
         let WorldDescription {
             id, unique_id, origin, aux_data: WorldPlace { frame_id, .. }, ..
         } = context;
+        if kind == WorldKind::Main
+            && self.update(|state| state.frames.forget_if_outdated(&frame_id))
+        {
+            let learning = self.learn_frames(target.clone());
+            spawn_local(async { _ = learning.await });
+        }
         let world = World {
             frame: frame_id,
             kind,

@@ -24,6 +24,9 @@ pub struct FrameRecord {
     pub is_parsed: bool,
     #[serde(skip)]
     pub failure: Option<String>,
+    /// Whether Chrome was asked for it, and has told of no new document since.
+    #[serde(skip)]
+    was_asked_for: bool,
     /// The `<iframe>` in the parent, once someone has asked.
     #[serde(skip)]
     pub owner: Option<ElementId>,
@@ -122,10 +125,20 @@ impl FrameTree {
         while let Some(Branch { frame, child_frames }) = branches.pop() {
             // A frame that an event has already described may have moved on since this answer.
             if self.get(&frame.id).is_none_or(|known| known.url.is_empty()) {
-                self.put(frame);
+                self.put(FrameRecord { was_asked_for: true, ..frame });
             }
             branches.extend(child_frames.into_iter().rev());
         }
+    }
+
+    /// For a frame with a new main world. Chrome tells of no navigation that was changing process
+    /// as the debugger arrived, so that world is its only sign. True if the frame's address has
+    /// been forgotten, which leaves it to be judged by the world's origin.
+    pub(super) fn forget_if_outdated(&mut self, id: &FrameId) -> bool {
+        let Some(known) = self.get(id).filter(|known| known.was_asked_for) else { return false };
+        let parent_id = known.parent_id.clone();
+        self.on_navigated(FrameRecord { id: id.clone(), parent_id, ..FrameRecord::default() });
+        true
     }
 
     fn put(&mut self, frame: FrameRecord) {

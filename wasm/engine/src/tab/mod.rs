@@ -79,6 +79,9 @@ pub struct State {
     pub webmcp: Option<crate::webmcp::Heard>,
     /// The tab whose page opened this one.
     pub opener: Option<TabId>,
+    /// Whether it is a pop-up whose page has not come, and which so far has no emulated focus.
+    /// Chrome can crash the opener if a pop-up gets that as it moves to its own process.
+    pub only_listens: bool,
     pub custody: Custody,
     pub presence: crate::user::presence::Presence,
     /// The tab group that it would have to leave to be taken back.
