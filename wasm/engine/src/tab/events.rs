@@ -138,7 +138,7 @@ impl Tab {
                 self.update(|state| state.frames.worlds.retain(|world| world.unique_id != gone));
             }
             "Runtime.executionContextsCleared" => {
-                self.update(|state| state.frames.worlds.retain(|world| world.target != target));
+                self.update(|state| state.frames.on_worlds_cleared(&target));
             }
             // Attaching replays the page's old errors, which are no news.
             "Runtime.exceptionThrown" if self.state().health == Health::Attached => {

@@ -24,12 +24,24 @@ pub struct FrameRecord {
     pub is_parsed: bool,
     #[serde(skip)]
     pub failure: Option<String>,
-    /// Whether Chrome was asked for it, and has told of no new document since.
     #[serde(skip)]
-    was_asked_for: bool,
+    standing: Standing,
     /// The `<iframe>` in the parent, once someone has asked.
     #[serde(skip)]
     pub owner: Option<ElementId>,
+}
+
+/// Whether a record can be out of date. Chrome never tells of a navigation that was changing
+/// process as the debugger arrived: the frame's worlds are cleared, and a new one comes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Standing {
+    /// It came with an event, and so will the next.
+    #[default]
+    Told,
+    /// It was asked for on attaching.
+    Asked,
+    /// It was asked for, and its worlds have since been cleared.
+    Doubted,
 }
 
 #[derive(Deserialize)]
@@ -125,18 +137,30 @@ impl FrameTree {
         while let Some(Branch { frame, child_frames }) = branches.pop() {
             // A frame that an event has already described may have moved on since this answer.
             if self.get(&frame.id).is_none_or(|known| known.url.is_empty()) {
-                self.put(FrameRecord { was_asked_for: true, ..frame });
+                self.put(FrameRecord { standing: Standing::Asked, ..frame });
             }
             branches.extend(child_frames.into_iter().rev());
         }
     }
 
-    /// For a frame with a new main world. Chrome tells of no navigation that was changing process
-    /// as the debugger arrived, so that world is its only sign. True if the frame's address has
-    /// been forgotten, which leaves it to be judged by the world's origin.
+    pub(super) fn on_worlds_cleared(&mut self, target: &Option<String>) {
+        self.worlds.retain(|world| world.target != *target);
+        let root = match target {
+            None => Some(&self.main),
+            Some(target) => self.targets.keys().find(|id| self.targets[id] == *target),
+        };
+        if let Some(record) = root.cloned().and_then(|root| self.get_mut(&root))
+            && record.standing == Standing::Asked
+        {
+            record.standing = Standing::Doubted;
+        }
+    }
+
+    /// For a frame with a new main world. True if its address was out of date and is forgotten,
+    /// which leaves the frame to be judged by that world's origin.
     pub(super) fn forget_if_outdated(&mut self, id: &FrameId) -> bool {
-        let Some(known) = self.get(id).filter(|known| known.was_asked_for) else { return false };
-        let parent_id = known.parent_id.clone();
+        let known = self.get(id).filter(|known| known.standing == Standing::Doubted);
+        let Some(parent_id) = known.map(|known| known.parent_id.clone()) else { return false };
         self.on_navigated(FrameRecord { id: id.clone(), parent_id, ..FrameRecord::default() });
         true
     }
