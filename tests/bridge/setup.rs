@@ -117,6 +117,16 @@ fn an_upgrade_while_the_browser_is_closed_replaces_the_scripts_that_chrome_kept(
 }
 
 #[test]
+fn a_reload_survives_one_of_our_pages_that_is_slow_to_close() {
+    let t = rig!();
+    let options = t.browser().extension_page("options");
+    options
+        .eval("onpagehide = () => { for (const end = Date.now() + 1500; Date.now() < end; ); }; 0");
+    run_older_release(&t);
+    assert_has!(t.page("<h1>Still connected</h1>"), "Still connected");
+}
+
+#[test]
 fn an_upgrade_reaches_a_running_browser_and_outlives_its_source() {
     let mut t = rig!(state_name("state with spaces"));
     let profile = t.browser().folder().to_string_lossy().into_owned();

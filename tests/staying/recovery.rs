@@ -57,7 +57,7 @@ fn a_reload_keeps_the_tabs_and_a_restart_never_takes_up_a_strangers() {
     t.ok("tab new");
     t.ok("tab t1");
 
-    across_a_new_link(&t, || t.browser().reload_extension());
+    across_a_new_link(&t, || t.ok("restart"));
     let refused = t.fails(["click", &first]);
     refused.says("the extension was reloaded; still open, with their refs lost: t1, t2");
     assert_eq!(t.ok("get value #note"), "draft");

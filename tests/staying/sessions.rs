@@ -79,7 +79,7 @@ fn sessions_stay_in_their_own_profiles_and_are_listed_and_closed_across_them() {
     assert_has!(t.ok("session list"), "a in Work: 1 tab", "b in home: 1 tab");
     assert_eq!(hosts(), first_hosts);
 
-    other.reload_extension();
+    t.ok("restart --session b");
     wait_until("its host to go", || other.host_id() != first_hosts.1);
     wait_until("its return", || t.ok("browsers").lines().count() == 2);
     assert_eq!(t.ok("eval document.cookie --session b"), "in=home");

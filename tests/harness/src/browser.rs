@@ -234,19 +234,6 @@ impl Browser {
         });
     }
 
-    /// Reloads the extension, as an upgrade does, and waits until its worker has gone.
-    #[track_caller]
-    pub fn reload_extension(&self) {
-        let worker = self.worker();
-        let old = worker.target_id().to_owned();
-        // By then nothing is attached to it, which would keep its target alive.
-        worker.eval("void setTimeout(() => chrome.runtime.reload(), 200)");
-        drop(worker);
-        wait_until("the worker to go", || {
-            self.devtools.targets().iter().all(|it| it["targetId"] != old)
-        });
-    }
-
     /// Stores one of the extension's settings, as its options page does.
     #[track_caller]
     pub fn store_setting(&self, key: &str, value: Value) {

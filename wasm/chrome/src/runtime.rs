@@ -1,7 +1,9 @@
 //! `chrome.runtime`: the extension's own files, and the worker's life.
 
+use crate::tabs::TabId;
 use crate::{Ignored, Pending, Result, call, from_js};
 use js_sys::Promise;
+use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -62,6 +64,21 @@ pub fn open_reviver() -> Pending<Ignored> {
     let page =
         json!({ "url": "reviver.html", "reasons": ["WORKERS"], "justification": justification });
     call("offscreen.createDocument", [page])
+}
+
+pub fn close_reviver() -> Pending<Ignored> {
+    call("offscreen.closeDocument", [(); 0])
+}
+
+/// One of the extension's own pages, open in a tab.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Page {
+    pub tab_id: TabId,
+}
+
+pub fn pages() -> Pending<Vec<Page>> {
+    call("runtime.getContexts", [json!({ "contextTypes": ["TAB"] })])
 }
 
 /// Chrome logs a callback's failure unless its reason is read.

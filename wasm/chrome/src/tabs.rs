@@ -60,6 +60,11 @@ pub fn create_beside(tab: &Tab) -> Pending<Tab> {
     call("tabs.create", [json!({ "url": tab.url, "windowId": tab.window_id, "active": false })])
 }
 
+/// Opens the New Tab page.
+pub fn create_in(window: WindowId) -> Pending<Tab> {
+    call("tabs.create", [json!({ "windowId": window })])
+}
+
 /// Opens a window with one blank tab, without taking the focus.
 pub fn create_window() -> Pending<Window> {
     call("windows.create", [json!({ "url": "about:blank", "focused": false })])
